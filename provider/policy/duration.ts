@@ -1,0 +1,41 @@
+import { InvalidValue } from './errors';
+import { quote } from './text';
+
+export const MINUTE = 60;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const UNIT_SECONDS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: 1, ms: 0.001 };
+const LONGEST_TEXT = 64;
+const LONGEST_SECONDS = 100 * 365 * DAY;
+
+const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
+const BARE_NUMBER = new RegExp(`^${NUMBER}$`);
+const TERM = new RegExp(String.raw`${NUMBER}\s*(ms|[dhms])\s*`, 'gy');
+
+function secondsIn(text: string): number {
+  if (text === '' || text.length > LONGEST_TEXT) return NaN;
+  if (BARE_NUMBER.test(text)) return Number(text);
+  const terms = [...text.matchAll(TERM)];
+  if (terms.map(([term]) => term).join('') !== text) return NaN;
+  return terms.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_SECONDS[unit] ?? NaN), 0);
+}
+
+/** Seconds, to the millisecond, from a number of seconds or text such as "90", "90s", "1m30s" or "7d". */
+export function parseDuration(value: unknown): number {
+  const seconds = typeof value === 'string' ? secondsIn(value.trim().toLowerCase()) : value;
+  if (typeof seconds !== 'number' || !(seconds >= 0 && seconds <= LONGEST_SECONDS)) {
+    throw new InvalidValue(
+      `${typeof value === 'number' ? value : quote(value)} is not a duration.`,
+      'Give seconds, or a number with a unit: 60, "60s", "1m30s" or "1h".',
+    );
+  }
+  return Math.abs(Math.round(seconds * 1000) / 1000);
+}
+
+/** The shortest exact text that both `parseDuration` and Go read: "90s", "2m", "168h". */
+export function formatDuration(seconds: number): string {
+  if (seconds > 0 && seconds % HOUR === 0) return `${seconds / HOUR}h`;
+  if (seconds > MINUTE && seconds % MINUTE === 0) return `${seconds / MINUTE}m`;
+  return `${seconds}s`;
+}
