@@ -1,0 +1,70 @@
+import type { Values } from '../policy/records';
+
+/** Maintenance that the cloud has announced. Times are in RFC 3339. */
+export interface UpcomingMaintenance {
+  status: string;
+  startTime?: string;
+  latestStartTime?: string;
+  canReschedule: boolean;
+}
+
+/** A VM as one read showed it. */
+export interface Vm<Machine, Policy> {
+  /** What a policy's `instance` names. */
+  id: string;
+  /** Differs between two VMs that had one name in turn. */
+  uid: string;
+  name: string;
+  zone: string;
+  /** In the cloud's own words. */
+  status: string;
+  stopped: boolean;
+  labels: Record<string, string>;
+  machine: Machine;
+  policy: Policy;
+  /** The VM as its own resource would declare it. */
+  declared: Values;
+  /** The instance group whose template decides this VM's settings. */
+  managedBy?: string;
+  upcoming?: UpcomingMaintenance;
+}
+
+export interface Selector {
+  /** A Compute Engine project, or a Yandex Cloud folder. */
+  scope: string;
+  zones?: readonly string[];
+  /** A VM must carry them all. */
+  labels?: Readonly<Record<string, string>>;
+}
+
+export interface Written<Machine, Policy> {
+  /** As it was read back, or as it was found if nothing had to change. */
+  vm: Vm<Machine, Policy>;
+  sent: boolean;
+}
+
+/** One cloud's VMs, as far as their policies go. Every method throws `CloudError`. */
+export interface VmClient<Machine, Policy> {
+  /** Resolves to nothing if there is no such VM. */
+  get(id: string): Promise<Vm<Machine, Policy> | undefined>;
+  /** Every VM that is selected, or an error: never a part of them. */
+  list(selector: Selector): Promise<Vm<Machine, Policy>[]>;
+  /**
+   * Reads the VM afresh, asks `decide` which fields it should have, writes those that differ, waits, and
+   * reads it back. Resolves to nothing if there is no such VM.
+   */
+  setPolicy(
+    id: string,
+    decide: (vm: Vm<Machine, Policy>) => Partial<Policy>,
+  ): Promise<Written<Machine, Policy> | undefined>;
+}
+
+export function isSelected(
+  vm: Pick<Vm<unknown, unknown>, 'zone' | 'labels'>,
+  { zones, labels = {} }: Selector,
+): boolean {
+  return (
+    (zones?.includes(vm.zone) ?? true) &&
+    Object.entries(labels).every(([key, value]) => vm.labels[key] === value)
+  );
+}

@@ -1,0 +1,3 @@
+import type { DataSource } from './resource';
+
+export const DATA_SOURCES: readonly DataSource[] = [];
