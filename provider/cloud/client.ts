@@ -16,6 +16,8 @@ export interface Vm<Machine, Policy> {
   uid: string;
   name: string;
   zone: string;
+  /** What `neighbours` lists it under. */
+  home: string;
   /** In the cloud's own words. */
   status: string;
   stopped: boolean;
@@ -49,6 +51,8 @@ export interface VmClient<Machine, Policy> {
   get(id: string): Promise<Vm<Machine, Policy> | undefined>;
   /** Every VM that is selected, or an error: never a part of them. */
   list(selector: Selector): Promise<Vm<Machine, Policy>[]>;
+  /** Page by page, the VMs that one listing gives together. */
+  neighbours(home: string): AsyncIterator<Vm<Machine, Policy>[]>;
   /**
    * Reads the VM afresh, asks `decide` which fields it should have, writes those that differ, waits, and
    * reads it back. Resolves to nothing if there is no such VM.

@@ -25,3 +25,11 @@ export function pick<T extends object>(record: T, keys: readonly (keyof T)[]): P
   const present = keys.filter((key) => record[key] !== undefined);
   return Object.fromEntries(present.map((key) => [key, record[key]])) as Partial<T>;
 }
+
+/** The members of `wanted` whose value `current` does not have. */
+export function differing<T extends object>(current: T, wanted: Partial<T>): Partial<T> {
+  return pick(
+    wanted,
+    keysOf(wanted).filter((key) => wanted[key] !== current[key]),
+  );
+}

@@ -1,0 +1,159 @@
+import { declareInstance, readInstance, readNodeGroup, schedulingOf } from '../../policy/gce/api';
+import type { GceMachine, NodeGroup } from '../../policy/gce/machine';
+import type { GcePolicy } from '../../policy/gce/policy';
+import { joinGceVmId, lastSegment, splitGceVmId } from '../../policy/gce/vm-id';
+import { isSelected, type Selector, type Vm, type VmClient } from '../client';
+import { CloudError, unless } from '../errors';
+import { pages } from '../paging';
+import { policyWriter, type Reading } from '../policy-writer';
+import type { GceApi } from './api';
+import { AGGREGATED_PAGE, INSTANCE, INSTANCE_FIELDS, NODE_GROUP, ZONE_PAGE, type Instance } from './replies';
+
+export type GceVm = Vm<GceMachine, GcePolicy>;
+
+const PAGE_SIZE = '500';
+const STOPPED = ['TERMINATED', 'STOPPED'];
+const PLAIN_WORD = /^[-\w]+$/;
+
+/** Only plain words go to the cloud's filter language. `isSelected` has the last say on all labels. */
+function labelFilter(labels: Selector['labels'] = {}): string | undefined {
+  const plain = Object.entries(labels).filter((pair) => pair.every((word) => PLAIN_WORD.test(word)));
+  return plain.map(([key, value]) => `(labels.${key} = "${value}")`).join(' ') || undefined;
+}
+
+function toVm(project: string, instance: Instance): GceVm {
+  const { name, status, labels = {} } = instance;
+  const zone = lastSegment(instance.zone);
+  const creator = instance.metadata?.items?.find(({ key }) => key === 'created-by')?.value;
+  const upcoming = instance.resourceStatus?.upcomingMaintenance;
+  return {
+    id: joinGceVmId({ project, zone, name }),
+    uid: instance.id,
+    name,
+    zone,
+    home: `projects/${project}/zones/${zone}`,
+    status,
+    stopped: STOPPED.includes(status),
+    labels,
+    ...readInstance(instance),
+    declared: declareInstance(instance),
+    managedBy: creator?.includes('/instanceGroupManagers/') ? lastSegment(creator) : undefined,
+    upcoming: upcoming && {
+      status: upcoming.maintenanceStatus ?? 'PENDING',
+      startTime: upcoming.windowStartTime,
+      latestStartTime: upcoming.latestWindowStartTime,
+      canReschedule: upcoming.canReschedule ?? false,
+    },
+  };
+}
+
+export class GceClient implements VmClient<GceMachine, GcePolicy> {
+  private readonly nodeGroups = new Map<string, Promise<NodeGroup | undefined>>();
+
+  constructor(readonly api: GceApi) {}
+
+  // Whether setScheduling merges or replaces is undocumented. The whole object, with null to clear, is right either way.
+  readonly setPolicy = policyWriter<GceMachine, GcePolicy>({
+    writesAtOnce: 32,
+    read: (id) => this.read(id),
+    write: ({ vm, bystanders }, change) => {
+      const { hostErrorTimeout, ...always } = vm.policy;
+      const held = hostErrorTimeout === 'default' ? always : vm.policy;
+      return this.api.act(vm.id, 'setScheduling', {
+        body: { ...bystanders, ...schedulingOf({ ...held, ...change }) },
+      });
+    },
+  });
+
+  async get(id: string): Promise<GceVm | undefined> {
+    return (await this.read(id))?.vm;
+  }
+
+  async list(selector: Selector): Promise<GceVm[]> {
+    const project = selector.scope;
+    const purpose = `list the VMs of project ${project}`;
+    const query = {
+      maxResults: PAGE_SIZE,
+      returnPartialSuccess: 'true',
+      filter: labelFilter(selector.labels),
+      fields: `items/*/instances(${INSTANCE_FIELDS}),items/*/warning/code,unreachables,nextPageToken`,
+    };
+    const request = {
+      purpose,
+      permission: 'compute.instances.list',
+      path: `/projects/${project}/aggregated/instances`,
+    };
+    const vms: GceVm[] = [];
+    for await (const page of pages((pageToken) =>
+      this.api.call({ ...request, query: { ...query, pageToken }, reply: AGGREGATED_PAGE }),
+    )) {
+      const zones = Object.entries(page.items ?? {});
+      const warned = zones.filter(([, { warning }]) => warning?.code === 'UNREACHABLE').map(([zone]) => zone);
+      const missing = [...new Set([...(page.unreachables ?? []), ...warned].map(lastSegment))].filter(
+        (place) => selector.zones?.some((zone) => zone.startsWith(place)) ?? true,
+      );
+      if (missing.length > 0) {
+        const message = `Could not ${purpose}: ${missing.join(', ')} cannot be reached, so the listing would lack its VMs. Try again later, or select other zones.`;
+        throw new CloudError('unreachable', message);
+      }
+      const instances = zones.flatMap(([, zone]) => zone.instances ?? []);
+      vms.push(
+        ...instances.map((instance) => toVm(project, instance)).filter((vm) => isSelected(vm, selector)),
+      );
+    }
+    return Promise.all(vms.map((vm) => this.withNodeGroup(vm)));
+  }
+
+  async *neighbours(home: string): AsyncGenerator<GceVm[]> {
+    const [, project = ''] = home.split('/');
+    const request = {
+      purpose: `list the VMs of ${home}`,
+      permission: 'compute.instances.list',
+      path: `/${home}/instances`,
+    };
+    const query = { maxResults: PAGE_SIZE, fields: `items(${INSTANCE_FIELDS}),nextPageToken` };
+    for await (const page of pages((pageToken) =>
+      this.api.call({ ...request, query: { ...query, pageToken }, reply: ZONE_PAGE }),
+    )) {
+      yield await Promise.all(
+        (page.items ?? []).map((instance) => this.withNodeGroup(toVm(project, instance))),
+      );
+    }
+  }
+
+  private async read(id: string): Promise<Reading<GceMachine, GcePolicy> | undefined> {
+    const request = {
+      purpose: `read VM ${id}`,
+      permission: 'compute.instances.get',
+      path: `/${id}`,
+      reply: INSTANCE,
+    };
+    const instance = await unless(['not-found'], this.api.call(request));
+    if (!instance) return undefined;
+    const vm = await this.withNodeGroup(toVm(splitGceVmId(id).project, instance));
+    const ours = schedulingOf(vm.policy);
+    return {
+      vm,
+      bystanders: Object.fromEntries(
+        Object.entries(instance.scheduling ?? {}).filter(([name]) => !(name in ours)),
+      ),
+    };
+  }
+
+  /** A group that the account may not see, such as one shared from another project, is left for the cloud to enforce. */
+  private async withNodeGroup(vm: GceVm): Promise<GceVm> {
+    const name = vm.machine.nodeGroupName;
+    if (name === undefined) return vm;
+    const path = `/${vm.home}/nodeGroups/${encodeURIComponent(name)}`;
+    if (!this.nodeGroups.has(path)) {
+      const request = {
+        purpose: `read node group ${name}`,
+        permission: 'compute.nodeGroups.get',
+        path,
+        reply: NODE_GROUP,
+      };
+      this.nodeGroups.set(path, unless(['denied', 'not-found'], this.api.call(request).then(readNodeGroup)));
+    }
+    return { ...vm, machine: { ...vm.machine, nodeGroup: await this.nodeGroups.get(path) } };
+  }
+}
