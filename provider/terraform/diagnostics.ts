@@ -1,0 +1,46 @@
+/** Findings and failures as Terraform shows them. */
+import { HostwardError } from '../policy/errors';
+import { blocks, formatFinding, Refusal, type Finding } from '../policy/finding';
+import { plural } from '../policy/text';
+import { SEVERITY, type AttributePath, type Diagnostic } from './wire/messages';
+
+const MOST_WRITES_LISTED = 50;
+
+export const pathTo = (attributeName: string): AttributePath => ({ steps: [{ attributeName }] });
+
+export function findingDiagnostic(finding: Finding): Diagnostic {
+  const { address, attribute, message } = finding;
+  // Terraform folds warnings with one summary into the first, so the summary holds all that tells them apart.
+  const summary = [address, attribute, message].filter(Boolean).join(': ');
+  const [outermost = ''] = attribute.split(/[.[]/);
+  return {
+    severity: blocks(finding) ? SEVERITY.error : SEVERITY.warning,
+    summary,
+    detail: formatFinding({ ...finding, attribute: '', message: '' }).trim(),
+    attribute: outermost === '' ? undefined : pathTo(outermost),
+  };
+}
+
+export function failureDiagnostics(error: unknown): Diagnostic[] {
+  if (error instanceof Refusal) return error.findings.map(findingDiagnostic);
+  if (error instanceof HostwardError) {
+    const end = /(?<=\.) |\n|$/.exec(error.message)?.index;
+    const summary = error.message.slice(0, end);
+    return [{ severity: SEVERITY.error, summary, detail: error.message.slice(summary.length + 1) }];
+  }
+  const trace = error instanceof Error ? error.stack : String(error);
+  const detail = `This is a bug in hostward, not in your configuration. Please report it.\n\n${trace ?? ''}`;
+  return [{ severity: SEVERITY.error, summary: 'The hostward provider failed.', detail }];
+}
+
+/** Names what an apply would write, for a plan whose attributes cannot. */
+export function writesDiagnostic(writes: readonly string[]): Diagnostic {
+  const unlisted = writes.length - MOST_WRITES_LISTED;
+  const lines = [...writes.slice(0, MOST_WRITES_LISTED), ...(unlisted > 0 ? [`and ${unlisted} more`] : [])];
+  return {
+    severity: SEVERITY.warning,
+    summary: `This changes ${plural(writes.length, 'VM')}, starting with ${writes[0] ?? ''}`,
+    // Terraform does not wrap an indented line.
+    detail: lines.map((line) => `  ${line}`).join('\n'),
+  };
+}
