@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import manifest from '../package.json';
 import { ROOT } from './root';
 
@@ -7,24 +7,46 @@ const ENTRY_POINTS: Record<string, string> = {
   index: 'sdk/index.ts',
   pulumi: 'sdk/pulumi/index.ts',
   'pulumi-provider': 'provider/pulumi/dynamic.ts',
-  cdktf: 'sdk/cdktf/cdktf.ts',
-  cdktn: 'sdk/cdktf/cdktn.ts',
+  cdktf: 'sdk/cdktf/index.ts',
   'policy-pack': 'sdk/policy-pack/index.ts',
   testing: 'sdk/testing/index.ts',
   watch: 'sdk/watch/index.ts',
   cli: 'provider/cli/main.ts',
 };
 
+/** What `hostward install` copies out of the package. */
+const PLUGINS: Record<string, string> = {
+  terraform: 'provider/terraform/main.ts',
+};
+
+const LIBRARIES = Object.keys(manifest.dependencies);
+
 // Start-up is most of what a plan costs, so each entry point is one file with its libraries inside.
-void build({
-  absWorkingDir: ROOT,
-  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, file]) => existsSync(file))),
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  supported: { 'dynamic-import': false },
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  logLevel: 'warning',
+function bundle(outdir: string, entryPoints: Record<string, string>, options?: BuildOptions): void {
+  void build({
+    absWorkingDir: ROOT,
+    entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, file]) => existsSync(file))),
+    outdir,
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    external: [...LIBRARIES, ...Object.keys(manifest.peerDependencies)],
+    logLevel: 'warning',
+    ...options,
+  });
+}
+
+bundle('dist', ENTRY_POINTS);
+// The fork has CDKTF's interface under another name.
+bundle('dist', { cdktn: 'sdk/cdktf/index.ts' }, { alias: { cdktf: 'cdktn' } });
+
+// An engine starts a plugin several times a run, and Terraform checksums each of its files. So a plugin is
+// small, and takes along the libraries that are otherwise installed as one file each.
+const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
+bundle('dist/plugins', PLUGINS, COMPACT);
+bundle('dist/plugins/libraries', Object.fromEntries(LIBRARIES.map((name) => [name, require.resolve(name)])), {
+  ...COMPACT,
+  external: [],
 });
