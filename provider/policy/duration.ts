@@ -33,6 +33,14 @@ export function parseDuration(value: unknown): number {
   return Math.abs(Math.round(seconds * 1000) / 1000);
 }
 
+/** The text in which Go prints a duration: "45s", "1m0s", "1h0m0s". */
+export function formatGoDuration(seconds: number): string {
+  if (seconds > 0 && seconds < 1) return `${Math.round(seconds * 1000)}ms`;
+  const hours = seconds >= HOUR ? `${Math.floor(seconds / HOUR)}h` : '';
+  const minutes = seconds >= MINUTE ? `${Math.floor((seconds % HOUR) / MINUTE)}m` : '';
+  return `${hours}${minutes}${Math.round((seconds % MINUTE) * 1000) / 1000}s`;
+}
+
 /** The shortest exact text that both `parseDuration` and Go read: "90s", "2m", "168h". */
 export function formatDuration(seconds: number): string {
   if (seconds > 0 && seconds % HOUR === 0) return `${seconds / HOUR}h`;

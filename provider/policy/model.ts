@@ -40,7 +40,7 @@ export interface CloudModel<Machine extends object, Policy extends object, Inten
   /** The part of the official providers' VM resource that bears on maintenance. */
   readonly declaredShape: ObjectShape;
   /** The member of `Machine` that names its type. */
-  readonly typeAttribute: keyof Machine & string;
+  readonly typeAttribute: string;
 
   /** Reads a value that conforms to `declaredShape`. Throws `InvalidValue`. */
   readDeclared(declared: Values): Declaration<Machine, Policy>;

@@ -4,7 +4,7 @@ const LONGEST_QUOTE = 120;
 
 /** A user's value, fit to stand in a message: escaped, and cut short. */
 export function quote(value: unknown): string {
-  const text = value === undefined ? 'nothing' : JSON.stringify(value);
+  const text = (JSON.stringify(value) as string | undefined) ?? 'nothing';
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
 }
 

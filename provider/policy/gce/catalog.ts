@@ -20,7 +20,7 @@ export interface CatalogRow {
   readonly advanceNoticeDays?: number;
   /** Which types can start pending maintenance early. */
   readonly manual?: RegExp;
-  /** Which types come with local SSD, besides those named `-lssd`. */
+  /** Which types come with local SSD, besides those with `lssd` in their name. */
   readonly bundledSsd?: RegExp;
   readonly ssdRecoveryHours?: number;
   readonly restartsOnSameHost?: boolean;

@@ -97,7 +97,11 @@ const MACHINE: Readers<DeclaredGceVm, Omit<GceMachine, 'nodeGroup'>> = {
   gpus: (vm) => vm.guestAccelerators?.reduce((sum, { count = 0 }) => sum + count, 0),
   gpuType: (vm) => unlessEmpty(lastSegment(vm.guestAccelerators?.find(({ count }) => count)?.type ?? '')),
   localSsds: (vm) => vm.scratchDisks?.length,
-  localSsdRecoverySeconds: (vm) => vm.scheduling?.localSsdRecoveryTimeout?.seconds,
+  localSsdRecoverySeconds({ scheduling }) {
+    // A timeout of zero travels as an empty duration.
+    const timeout = scheduling?.localSsdRecoveryTimeout;
+    return timeout && (timeout.seconds ?? 0);
+  },
   preemptible: (vm) => vm.scheduling?.preemptible,
   provisioningModel: (vm) => unlessEmpty(vm.scheduling?.provisioningModel),
   instanceTerminationAction: (vm) => unlessEmpty(vm.scheduling?.instanceTerminationAction),

@@ -75,7 +75,7 @@ export function terminationObstacle(machine: GceMachine): Obstacle | undefined {
 
 export function hasLocalSsd(machine: GceMachine): boolean {
   const bundled = (type: string): boolean =>
-    /-lssd(-|$)/.test(type) || !!catalogRow(type)?.bundledSsd?.test(type);
+    /(?<!no)lssd(-|$)/.test(type) || !!catalogRow(type)?.bundledSsd?.test(type);
   return (
     firstAnswer(
       () => bundled(machine.machineType) || undefined,

@@ -10,6 +10,13 @@ export interface YandexPolicy {
   maintenanceGracePeriod: number;
 }
 
+/** The only spellings that Yandex's own provider takes. */
+export const PROVIDER_WORDS: Readonly<Record<YandexPolicy['maintenancePolicy'], string>> = {
+  RESTART: 'restart',
+  MIGRATE: 'migrate',
+  [UNSPECIFIED]: 'unspecified',
+};
+
 export const NO_POLICY: Readonly<YandexPolicy> = {
   maintenancePolicy: UNSPECIFIED,
   maintenanceGracePeriod: 0,

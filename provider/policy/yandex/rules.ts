@@ -1,6 +1,7 @@
 import { formatDuration } from '../duration';
 import type { Rule } from '../rule';
 import { either } from '../text';
+import { attempt, UNKNOWN } from '../unknown';
 import { PLATFORMS } from './catalog';
 import {
   hasGpu,
@@ -33,11 +34,17 @@ const graceTooLong: YandexRule = {
   severity: 'error',
   summary: 'The grace period is at most 60 seconds, or 1 hour with a GPU.',
   check(machine, { maintenanceGracePeriod: grace }) {
-    if (grace <= LONGEST_GRACE_SECONDS.withoutGpu) return undefined;
+    const attribute = 'maintenanceGracePeriod';
+    const { withoutGpu, withGpu } = LONGEST_GRACE_SECONDS;
+    if (grace <= withoutGpu) return undefined;
+    if (grace > withGpu && attempt(() => hasGpu(machine)) === UNKNOWN) {
+      const message = `No VM can wait ${formatDuration(grace)}: the limit is ${formatDuration(withoutGpu)}, or ${formatDuration(withGpu)} with a GPU.`;
+      return { attribute, message, fix: { set: withoutGpu } };
+    }
     const longest = longestGraceSeconds(machine);
     if (grace <= longest) return undefined;
     return {
-      attribute: 'maintenanceGracePeriod',
+      attribute,
       message: `${nameOf(machine)} has ${hasGpu(machine) ? 'a' : 'no'} GPU and can wait at most ${formatDuration(longest)}, not ${formatDuration(grace)}.`,
       fix: { set: longest },
     };
@@ -98,7 +105,10 @@ const alwaysStops: YandexRule = {
     return {
       attribute: 'maintenancePolicy',
       message: `${nameOf(machine)} ${because} and stops at maintenance, whatever its policy.`,
-      fix: { set: UNSPECIFIED },
+      // A VM on a dedicated host still gets the policy's notice, which clearing it would take away.
+      fix: machine.preemptible
+        ? { set: UNSPECIFIED }
+        : 'Count on the notice alone, or tie the VM to a host group, with no local disks.',
     };
   },
 };

@@ -13,7 +13,7 @@ const nodeGroupSize: GceRule = {
   check({ nodeGroup }) {
     if (nodeGroup?.maintenancePolicy !== WITHIN_GROUP || (nodeGroup.size ?? 2) >= 2) return undefined;
     return {
-      attribute: 'nodeGroup',
+      attribute: 'initialSize',
       message: 'The node group has no second node for its VMs to migrate to.',
       fix: 'Give it at least 2 nodes.',
     };
@@ -26,7 +26,7 @@ const nodeGroupWindow: GceRule = {
   summary:
     'A maintenance window starts on a multiple of 4 hours UTC, and a group that migrates within itself has none.',
   check({ nodeGroup }) {
-    const attribute = 'nodeGroup';
+    const attribute = 'maintenanceWindow';
     const start = nodeGroup?.windowStartTime;
     if (start === undefined) return undefined;
     if (nodeGroup?.maintenancePolicy === WITHIN_GROUP) {
@@ -51,11 +51,14 @@ const immobileInNodeGroup: GceRule = {
     const obstacle = machine.nodeGroup?.maintenancePolicy === WITHIN_GROUP && migrationObstacle(machine);
     if (!obstacle) return undefined;
     return {
-      attribute: 'nodeGroup',
+      attribute: 'nodeAffinities',
       message: `${nameOf(machine)} ${obstacle.because}, and a node group with ${WITHIN_GROUP} may refuse it.`,
       fix: 'Use a group with the policy "DEFAULT" or "RESTART_IN_PLACE".',
     };
   },
 };
 
-export const NODE_GROUP_RULES: GceRule[] = [nodeGroupSize, nodeGroupWindow, immobileInNodeGroup];
+/** The rules that read the group alone, and none of its VMs. */
+export const GROUP_RULES: GceRule[] = [nodeGroupSize, nodeGroupWindow];
+
+export const NODE_GROUP_RULES: GceRule[] = [...GROUP_RULES, immobileInNodeGroup];

@@ -1,9 +1,18 @@
 /** Which values of the three policy fields a machine takes. */
 import { formatDuration } from '../../duration';
+import type { Problem } from '../../rule';
+import { attempt, UNKNOWN } from '../../unknown';
 import { isSpot, nameOf } from '../machine';
-import { HOST_ERROR_TIMEOUT_SECONDS } from '../policy';
-import { migrationObstacle, terminationObstacle } from '../traits';
+import { HOST_ERROR_TIMEOUT_SECONDS, type OnHostMaintenance } from '../policy';
+import { migrationObstacle, terminationObstacle, type Obstacle } from '../traits';
 import type { GceRule } from './rule';
+
+/** Advises the other behaviour, unless the machine cannot have that one either. */
+function otherBehaviour(set: OnHostMaintenance, findObstacle: () => Obstacle | undefined): Problem['fix'] {
+  const obstacle = attempt(findObstacle);
+  if (obstacle === UNKNOWN || !obstacle || obstacle.disputed) return { set };
+  return `It also ${obstacle.because}, so no value is legal: change the machine.`;
+}
 
 const cannotMigrate: GceRule = {
   id: 'gce/cannot-migrate',
@@ -16,7 +25,7 @@ const cannotMigrate: GceRule = {
     return {
       attribute: 'onHostMaintenance',
       message: `${nameOf(machine)} ${obstacle.because} and cannot live-migrate.`,
-      fix: { set: 'TERMINATE' },
+      fix: otherBehaviour('TERMINATE', () => terminationObstacle(machine)),
     };
   },
 };
@@ -31,7 +40,7 @@ const mustMigrate: GceRule = {
     return {
       attribute: 'onHostMaintenance',
       message: `${nameOf(machine)} ${obstacle.because} and must live-migrate.`,
-      fix: { set: 'MIGRATE' },
+      fix: otherBehaviour('MIGRATE', () => migrationObstacle(machine)),
     };
   },
 };

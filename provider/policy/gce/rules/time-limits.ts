@@ -1,7 +1,7 @@
 import { DAY, formatDuration, HOUR } from '../../duration';
 import type { Problem } from '../../rule';
 import { quote } from '../../text';
-import { nameOf } from '../machine';
+import { hasTimeLimit, isSpot, nameOf } from '../machine';
 import type { GceRule } from './rule';
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
@@ -48,6 +48,21 @@ const terminationTime: GceRule = {
   },
 };
 
+const limitWithoutAction: GceRule = {
+  id: 'gce/time-limit-without-action',
+  severity: 'warning',
+  summary: "The cloud is reported to refuse a standard VM's time limit without a termination action.",
+  check(machine) {
+    if (!hasTimeLimit(machine) || machine.instanceTerminationAction !== undefined) return undefined;
+    if (isSpot(machine) || (machine.provisioningModel ?? 'STANDARD') !== 'STANDARD') return undefined;
+    return {
+      attribute: 'instanceTerminationAction',
+      message: `${nameOf(machine)} has a time limit but no termination action, which the cloud may refuse.`,
+      fix: { set: 'STOP' },
+    };
+  },
+};
+
 const gracefulShutdown: GceRule = {
   id: 'gce/graceful-shutdown',
   severity: 'error',
@@ -55,4 +70,9 @@ const gracefulShutdown: GceRule = {
   check: (machine) => outOfRange('gracefulShutdown', machine.gracefulShutdownSeconds, 1, 6 * HOUR),
 };
 
-export const TIME_LIMIT_RULES: GceRule[] = [maxRunDuration, terminationTime, gracefulShutdown];
+export const TIME_LIMIT_RULES: GceRule[] = [
+  maxRunDuration,
+  terminationTime,
+  limitWithoutAction,
+  gracefulShutdown,
+];
