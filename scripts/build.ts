@@ -12,6 +12,7 @@ const ENTRY_POINTS: Record<string, string> = {
   testing: 'sdk/testing/index.ts',
   watch: 'sdk/watch/index.ts',
   cli: 'provider/cli/main.ts',
+  'hostward-watch': 'provider/cli/guest/standalone.ts',
 };
 
 /** What `hostward install` copies out of the package. */

@@ -1,0 +1,54 @@
+import type { Hook } from '../../guest/watch/events';
+import { shellHook } from '../../guest/watch/shell-hook';
+import { watchMaintenance } from '../../guest/watch/watch';
+import { createLog, logReport } from './watch-log';
+
+interface WatchFlags {
+  onMigrate?: string;
+  onTerminate?: string;
+  onPreempt?: string;
+  onUpcoming?: string;
+  onClear?: string;
+  hookTimeout?: string;
+  stopTimeout?: string;
+  stateFile?: string;
+  listen?: string;
+  dryRun?: boolean;
+  metadataHost?: string;
+  format: string;
+}
+
+export async function runWatch(flags: WatchFlags): Promise<void> {
+  const log = createLog(flags.format);
+  const [stop, hurry] = [new AbortController(), new AbortController()];
+  // A VM that powers off sends SIGTERM while the hook saves its work, so only a second signal cuts hooks short.
+  for (const signal of ['SIGTERM', 'SIGINT'])
+    process.on(signal, () => (stop.signal.aborted ? hurry : stop).abort());
+
+  function hook(command: string | undefined): Hook | undefined {
+    if (command === undefined) return undefined;
+    if (!flags.dryRun) return shellHook(command, hurry.signal);
+    return ({ kind }) => log('info', `Dry run: would run ${command}`, { type: 'dry-run', kind, command });
+  }
+
+  const { listen } = flags;
+  const monitor =
+    listen === undefined ? undefined : await (await import('../../guest/watch/monitor')).startMonitor(listen);
+  if (monitor)
+    log('info', `Serving ${monitor.url}/metrics and /healthz.`, { type: 'listening', url: monitor.url });
+  await watchMaintenance({
+    ...flags,
+    signal: stop.signal,
+    stateFile: flags.dryRun ? undefined : flags.stateFile,
+    onMigrate: hook(flags.onMigrate),
+    onTerminate: hook(flags.onTerminate),
+    onPreempt: hook(flags.onPreempt),
+    onUpcoming: hook(flags.onUpcoming),
+    onClear: hook(flags.onClear),
+    onReport(report) {
+      monitor?.record(report);
+      logReport(log, report);
+    },
+  }).finally(() => monitor?.close());
+  log('info', 'Stopped.', { type: 'stopped' });
+}
