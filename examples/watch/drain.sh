@@ -1,0 +1,10 @@
+#!/bin/sh
+# Drains this Kubernetes node before it stops, and puts it back at the all-clear.
+set -eu
+node=${NODE_NAME:-$(uname -n)}
+
+case $HOSTWARD_EVENT:${HOSTWARD_EVENT_AFTER:-} in
+  terminate: | preempt:) exec kubectl drain "$node" --ignore-daemonsets --delete-emptydir-data ;;
+  # Only after our own drain: a node that an operator cordoned stays so through a migration.
+  clear:terminate | clear:preempt) exec kubectl uncordon "$node" ;;
+esac
