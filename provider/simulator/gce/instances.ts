@@ -1,0 +1,102 @@
+/** The methods of one instance. */
+import { hasLocalSsd } from '../../policy/gce/traits';
+import { isRecord } from '../../policy/records';
+import { expectShape, withoutNulls } from '../api/body';
+import { ApiError } from '../api/errors';
+import type { Input, Route } from '../api/route';
+import { readGceVm, refuseIfIllegal } from '../world/judgement';
+import { deleteVm, isStopped, requireZoneUp, startVm, stopVm, updateVm } from '../world/lifecycle';
+import type { GceVm } from '../world/records';
+import type { World } from '../world/world';
+import { acceleratorsOf, labelsOf, machineTypeLink, metadataOf, planInsert } from './insert';
+import { INSTANCE, instanceOf, placeOf, ZONE } from './paths';
+import { renderInstance } from './render';
+import { METADATA, SET_LABELS, SET_MACHINE_RESOURCES, SET_MACHINE_TYPE } from './requests';
+import { setScheduling } from './scheduling';
+
+/** Checks a request, and returns what carries it out. */
+type Method = (world: World, vm: GceVm, input: Input) => () => void;
+
+export function instanceMethod(type: string, method: Method): Route {
+  return {
+    method: type === 'delete' ? 'DELETE' : 'POST',
+    path: type === 'delete' ? INSTANCE : `${INSTANCE}/${type}`,
+    permission: `compute.instances.${type}`,
+    plan(world, input) {
+      const vm = instanceOf(world, input);
+      return { type, target: vm.id, targetId: vm.uid, apply: method(world, vm, input) };
+    },
+  };
+}
+
+function reshape(world: World, vm: GceVm, shape: Partial<GceVm['instance']>): () => void {
+  if (!isStopped(vm)) throw new ApiError('precondition', `The instance '${vm.id}' must be stopped first.`);
+  Object.assign(vm.instance, shape);
+  refuseIfIllegal(world, vm);
+  return () => updateVm(world, vm, 'its machine');
+}
+
+function requireFingerprint(given: unknown, current: unknown): void {
+  if (given !== current)
+    throw new ApiError('stale', 'The fingerprint is invalid, or the resource has changed.');
+}
+
+const METHODS: Record<string, Method> = {
+  setScheduling(world, vm, { body }) {
+    setScheduling(world, vm, body);
+    return () => updateVm(world, vm, 'its scheduling');
+  },
+  setMachineType: (world, vm, { body }) =>
+    reshape(world, vm, { machineType: machineTypeLink(vm, expectShape(SET_MACHINE_TYPE, body).machineType) }),
+  setMachineResources(world, vm, { body }) {
+    const { guestAccelerators } = expectShape(SET_MACHINE_RESOURCES, withoutNulls(body));
+    return reshape(world, vm, { guestAccelerators: acceleratorsOf(vm, guestAccelerators) });
+  },
+  setLabels(world, vm, { body }) {
+    const { labels, labelFingerprint = vm.instance.labelFingerprint } = expectShape(
+      SET_LABELS,
+      withoutNulls(body),
+    );
+    requireFingerprint(labelFingerprint, vm.instance.labelFingerprint);
+    Object.assign(vm.instance, labelsOf(labels));
+    return () => updateVm(world, vm, 'its labels');
+  },
+  setMetadata(world, vm, { body }) {
+    const metadata = expectShape(METADATA, withoutNulls(body));
+    const current = isRecord(vm.instance.metadata) && vm.instance.metadata.fingerprint;
+    requireFingerprint(metadata.fingerprint ?? current, current);
+    vm.instance.metadata = metadataOf(metadata);
+    return () => updateVm(world, vm, 'its metadata');
+  },
+  start(world, vm) {
+    requireZoneUp(world, vm.zone);
+    return () => startVm(world, vm);
+  },
+  stop(world, vm, { query }) {
+    if (!query.has('discardLocalSsd') && hasLocalSsd(readGceVm(world, vm).machine)) {
+      throw new ApiError('invalid', 'The instance has local SSD, so discardLocalSsd must be given.');
+    }
+    return () => stopVm(world, vm);
+  },
+  delete(world, vm) {
+    if (vm.instance.deletionProtection)
+      throw new ApiError('precondition', 'The instance is protected against deletion.');
+    return () => deleteVm(world, vm);
+  },
+};
+
+export const INSTANCE_ROUTES: Route[] = [
+  {
+    method: 'GET',
+    path: INSTANCE,
+    permission: 'compute.instances.get',
+    read: (world, input) => renderInstance(world, instanceOf(world, input)),
+  },
+  {
+    method: 'POST',
+    path: `${ZONE}/instances`,
+    permission: 'compute.instances.create',
+    plan: (world, input) => planInsert(world, placeOf(input), input.body),
+  },
+  ...Object.entries(METHODS).map(([type, method]) => instanceMethod(type, method)),
+];

@@ -1,0 +1,52 @@
+/** A simulated VM as the policy core sees it. Every refusal and every outcome comes from there. */
+import { CAMEL_CASE } from '../../policy/dialect';
+import { refuseIfBlocked, type Finding } from '../../policy/finding';
+import { readInstance as readGceInstance, readNodeGroup } from '../../policy/gce/api';
+import type { GceMachine } from '../../policy/gce/machine';
+import { GCE } from '../../policy/gce/model';
+import type { GcePolicy } from '../../policy/gce/policy';
+import type { CloudModel } from '../../policy/model';
+import type { Outcome } from '../../policy/outcome';
+import { judge } from '../../policy/rule';
+import { readInstance as readYandexInstance } from '../../policy/yandex/api';
+import type { YandexMachine } from '../../policy/yandex/machine';
+import { YANDEX } from '../../policy/yandex/model';
+import type { YandexPolicy } from '../../policy/yandex/policy';
+import type { GceVm, Vm, YandexVm } from './records';
+import type { World } from './world';
+
+export interface Reading<Machine extends object = object, Policy extends object = object> {
+  model: CloudModel<Machine, Policy>;
+  machine: Machine;
+  policy: Policy;
+}
+
+export const nodeGroupKey = (project: string, zone: string, name: string): string =>
+  `projects/${project}/zones/${zone}/nodeGroups/${name}`;
+
+export function readGceVm(world: World, vm: GceVm): Reading<GceMachine, GcePolicy> {
+  const { machine, policy } = readGceInstance(vm.instance);
+  const group =
+    machine.nodeGroupName && world.nodeGroups.get(nodeGroupKey(vm.scope, vm.zone, machine.nodeGroupName));
+  return { model: GCE, machine: group ? { ...machine, nodeGroup: readNodeGroup(group) } : machine, policy };
+}
+
+export const readYandexVm = (vm: YandexVm): Reading<YandexMachine, YandexPolicy> => ({
+  model: YANDEX,
+  ...readYandexInstance(vm.instance),
+});
+
+export const readVm = (world: World, vm: Vm): Reading =>
+  (vm.cloud === 'gce' ? readGceVm(world, vm) : readYandexVm(vm)) as unknown as Reading;
+
+export const findingsOf = ({ model, machine, policy }: Reading): Finding[] =>
+  judge(model.rules, machine, policy, CAMEL_CASE).findings;
+
+export function outcomeOf(world: World, vm: Vm): Outcome {
+  const { model, machine, policy } = readVm(world, vm);
+  return model.outcome(machine, policy);
+}
+
+export function refuseIfIllegal(world: World, vm: Vm): void {
+  refuseIfBlocked(findingsOf(readVm(world, vm)));
+}

@@ -1,0 +1,111 @@
+/** What a store holds. A change that today's stores could not be read under needs a new `FORMAT`. */
+import type { ApiInstance as GceInstance, ApiNodeGroup } from '../../policy/gce/api';
+import type { CloudName } from '../../policy/model';
+import type { Values } from '../../policy/records';
+import type { ApiInstance as YandexInstance } from '../../policy/yandex/api';
+import type { Call } from '../api/call';
+import type { Faults, Phase, TimelineEntry } from '../control/contract';
+
+export const FORMAT = 1;
+
+/** Times are milliseconds of the virtual clock. */
+export interface WorldState {
+  format: number;
+  seed: number;
+  now: number;
+  /** Grows with every change. */
+  revision: number;
+  zonesDown: string[];
+  faults: Faults;
+  /** Permissions that callers lack. */
+  denied: string[];
+  logsRequests: boolean;
+}
+
+/** What the clock does next to a VM in a host event. */
+export type Step = 'move' | 'arrive' | 'halt' | 'fail' | 'recover' | 'boot' | 'wipe';
+
+export interface Upcoming {
+  /** When the cloud tells of it. Until then, only the simulator knows. */
+  announceAt?: number;
+  startAt: number;
+  latestStartAt: number;
+  started?: boolean;
+  /** Its Yandex Cloud task. */
+  taskId?: string;
+}
+
+interface VmOf<Cloud extends CloudName, Instance> {
+  cloud: Cloud;
+  /** What a policy's `instance` names. */
+  id: string;
+  uid: string;
+  name: string;
+  /** The project or the folder. */
+  scope: string;
+  zone: string;
+  /** As the cloud serves it, less what follows from the members below. */
+  instance: Instance & Values & { labels?: Record<string, string> };
+  host: number;
+  phase: Phase;
+  /** How many entries its timeline has. */
+  entries: number;
+  /** The host event in progress. */
+  next?: { step: Step; at: number; cause: 'maintenance' | 'hostError' };
+  upcoming?: Upcoming;
+  /** The value of `maintenance-event`, unless that is NONE. */
+  notice?: string;
+  /** `maintenance-event` was read since the last event. */
+  watching?: boolean;
+  preempted?: boolean;
+  /** Its key in the queue, while the clock has something for it. */
+  queued?: string;
+}
+
+export interface GceVm extends VmOf<'gce', GceInstance & { scheduling: Values }> {
+  /** Its persistent disks, by name. */
+  disks: Record<string, { sourceImage?: string; sizeGb: string; type: string }>;
+}
+
+export type YandexVm = VmOf<'yandex', YandexInstance>;
+
+export type Vm = GceVm | YandexVm;
+
+export type StoredEntry = Omit<TimelineEntry, 'time'> & { at: number };
+
+export interface Operation {
+  cloud: CloudName;
+  id: string;
+  /** The method's name, or a system event's type. */
+  type: string;
+  /** The resource's path below the API's root on Compute Engine, and its id on Yandex Cloud. */
+  target: string;
+  targetId: string;
+  at: number;
+  /** What a system event says of itself. */
+  message?: string;
+  error?: string;
+  /** Yandex Cloud's answer once it is done. */
+  response?: Values;
+  /** A slow operation's request, and the real time at which it takes effect. */
+  pending?: { call: Call; dueAt: number };
+}
+
+export interface NodeGroup extends ApiNodeGroup {
+  id: string;
+  name: string;
+  maintenanceInterval?: string;
+}
+
+/** A Yandex Cloud maintenance task. */
+export interface Task {
+  id: string;
+  vmId: string;
+  folderId: string;
+  status: 'SCHEDULED' | 'RUNNING' | 'SUCCEEDED' | 'CANCELLED';
+  createdAt: number;
+  startAt: number;
+  latestStartAt: number;
+  startedAt?: number;
+  endedAt?: number;
+}

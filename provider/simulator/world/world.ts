@@ -1,0 +1,157 @@
+import { HostwardError } from '../../policy/errors';
+import type { Email, EntryKind, LoggedRequest } from '../control/contract';
+import { sortable, Table, type Store } from '../store/store';
+import { chance } from './chance';
+import {
+  FORMAT,
+  type NodeGroup,
+  type Operation,
+  type StoredEntry,
+  type Task,
+  type Vm,
+  type WorldState,
+} from './records';
+
+const STATE_KEY = 'world';
+const EPOCH = Date.UTC(2030, 0, 1);
+
+export const timestamp = (at: number): string => new Date(at).toISOString().replace('.000Z', 'Z');
+
+export const hostName = ({ zone, host }: Vm): string => `${zone}-host-${host}`;
+
+/** When the clock next has something to do to a VM. */
+export function dueAt({ next, upcoming }: Vm): number | undefined {
+  const scheduled = upcoming?.started ? undefined : (upcoming?.announceAt ?? upcoming?.startAt);
+  // Maintenance that falls due in the middle of another event waits for its end.
+  return next?.at ?? scheduled;
+}
+
+/** The simulated clouds. Everything in them is reached inside `read` or `write`. */
+export class World {
+  readonly vms = this.table<Vm>('vm');
+  /** VM ids, under `NAME/ID`. */
+  readonly names = this.table<string>('name');
+  /** VM ids, under `FOLDER/ID`. */
+  readonly folders = this.table<string>('folder');
+  /** VM ids, in the order in which they fall due. */
+  readonly queue = this.table<string>('queue');
+  /** Under `UID/NUMBER`. */
+  readonly timelines = this.table<StoredEntry>('timeline');
+  /** The last VM that had a name, under `SCOPE/ZONE/NAME` or, on Yandex Cloud, `SCOPE/NAME`. */
+  readonly holders = this.table<{ id: string; uid: string }>('holder');
+  readonly operations = this.table<Operation>('operation');
+  /** Operation keys, under `TARGET/…`, for Yandex Cloud's lists. */
+  readonly operationsByTarget = this.table<string>('operation-of');
+  /** Operation keys, under the key that made a request idempotent. */
+  readonly requestKeys = this.table<string>('request-key');
+  /** The keys of operations that are still running. */
+  readonly running = this.table<string>('running');
+  readonly nodeGroups = this.table<NodeGroup>('node-group');
+  readonly tasks = this.table<Task>('task');
+  readonly outbox = this.table<Email>('email');
+  readonly requests = this.table<LoggedRequest>('request');
+  private readonly counters = this.table<number>('counter');
+
+  /** As the transaction in progress sees it. */
+  state: WorldState;
+
+  /** Gives an empty store its world, and checks that any other holds one that this build can read. */
+  constructor(
+    private readonly store: Store,
+    seed?: number,
+  ) {
+    const text = store.read(() => store.get(STATE_KEY)) ?? store.write(() => create(store, seed ?? 1));
+    this.state = JSON.parse(text) as WorldState;
+    if (this.state.format !== FORMAT) {
+      throw new HostwardError(
+        `This simulator's store has format ${this.state.format}, and this hostward reads format ${FORMAT}. Use the hostward that made it, or another directory.`,
+      );
+    }
+    if (seed !== undefined && seed !== this.state.seed) {
+      throw new HostwardError(
+        `This simulator was made with the seed ${this.state.seed}, not ${seed}. Leave the seed out, or use another directory.`,
+      );
+    }
+  }
+
+  read<T>(look: () => T): T {
+    return this.store.read(() => {
+      this.loadState();
+      return look();
+    });
+  }
+
+  write<T>(change: () => T): T {
+    return this.store.write(() => {
+      this.loadState();
+      this.state.revision += 1;
+      const result = change();
+      this.store.put(STATE_KEY, JSON.stringify(this.state));
+      return result;
+    });
+  }
+
+  /** The log is no part of the world, so this is not a change to it. */
+  log(request: LoggedRequest): void {
+    this.store.write(() => this.requests.put(sortable(this.count('request')), request));
+  }
+
+  /** 1 at the first call for a subject, then 2, and so on. */
+  count(subject: string): number {
+    const count = (this.counters.get(subject) ?? 0) + 1;
+    this.counters.put(subject, count);
+    return count;
+  }
+
+  /** A whole number from `low` to `high` that depends only on the seed, the VM and its past. */
+  roll(vm: Vm, question: string, low: number, high: number): number {
+    return (
+      low + Math.floor(chance(this.state.seed, `${vm.uid} ${vm.entries} ${question}`) * (high - low + 1))
+    );
+  }
+
+  /** Adds to the VM's timeline. The VM must then be saved. */
+  note(vm: Vm, kind: EntryKind, message: string): void {
+    const entry = { at: this.state.now, kind, phase: vm.phase, host: hostName(vm), message };
+    this.timelines.put(`${vm.uid}/${sortable(vm.entries++)}`, entry);
+  }
+
+  save(vm: Vm): void {
+    const at = vm.phase === 'deleted' ? undefined : dueAt(vm);
+    const queued = at === undefined ? undefined : `${sortable(at)}/${vm.uid}`;
+    if (queued !== vm.queued) {
+      if (vm.queued !== undefined) this.queue.remove(vm.queued);
+      if (queued !== undefined) this.queue.put(queued, vm.id);
+      vm.queued = queued;
+    }
+    if (vm.phase !== 'deleted') return this.vms.put(vm.id, vm);
+    this.vms.remove(vm.id);
+    this.names.remove(`${vm.name}/${vm.id}`);
+    this.folders.remove(`${vm.scope}/${vm.id}`);
+  }
+
+  private table<Row>(name: string): Table<Row> {
+    return new Table(() => this.store, name);
+  }
+
+  private loadState(): void {
+    this.state = JSON.parse(this.store.get(STATE_KEY) ?? '') as WorldState;
+  }
+}
+
+function create(store: Store, seed: number): string {
+  const fresh: WorldState = {
+    format: FORMAT,
+    seed,
+    now: EPOCH,
+    revision: 0,
+    zonesDown: [],
+    faults: {},
+    denied: [],
+    logsRequests: false,
+  };
+  // Another process may have got here first.
+  const state = store.get(STATE_KEY) ?? JSON.stringify(fresh);
+  store.put(STATE_KEY, state);
+  return state;
+}
