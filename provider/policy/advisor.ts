@@ -37,9 +37,15 @@ export interface Advice {
   answer?: Answer;
 }
 
+const LARGEST_COUNT = 1000;
+
 export function countOf(value: unknown): number {
-  if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;
-  throw new InvalidValue(`${String(value)} is not a count.`, 'Give a whole number, 0 or more.');
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= LARGEST_COUNT)
+    return value;
+  throw new InvalidValue(
+    `${String(value)} is not a count.`,
+    `Give a whole number from 0 to ${LARGEST_COUNT}.`,
+  );
 }
 
 function advise(

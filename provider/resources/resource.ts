@@ -60,6 +60,8 @@ interface Declared {
 
 /** Every method throws `HostwardError` for what the user can act on, and `Refusal` for findings. */
 export interface Resource extends Declared {
+  /** It holds a name in the cloud, which it must give up before its replacement can take it. */
+  readonly deletesFirst: boolean;
   /** Its findings include those of `validate`. */
   plan(session: Session, request: PlanRequest): Promise<Plan>;
   /** Creates or updates. Throws `PartialApply` if there is state to keep despite a failure. */

@@ -32,6 +32,8 @@ export interface Attribute {
   readonly terraformName?: string;
   /** A change of meaning replaces the resource. */
   readonly replaces?: boolean;
+  /** What leaving it out comes to, where that is one value. */
+  readonly default?: unknown;
   /** Grows with a fleet, so an engine that prints values whole should not preview it. */
   readonly bulky?: boolean;
   /** What a value means, whatever its spelling. Throws `InvalidValue` if it means nothing. */

@@ -1,0 +1,132 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type { Environment } from './cloud/access';
+import { GceApi } from './cloud/gce/api';
+import { GceClient } from './cloud/gce/client';
+import { googleAuthorization } from './cloud/gce/credentials';
+import { httpTransport } from './cloud/http-transport';
+import type { Transport } from './cloud/transport';
+import { YandexApi } from './cloud/yandex/api';
+import { YandexClient } from './cloud/yandex/client';
+import { yandexAuthorization } from './cloud/yandex/credentials';
+import { HostwardError } from './policy/errors';
+import { quote } from './policy/text';
+import type { Simulator } from './simulator/simulator';
+import { storeExists } from './simulator/store-location';
+
+const CLOUD = 'cloud';
+const SIMULATOR = 'simulator:';
+const EMBEDDED_ORIGIN = 'http://localhost';
+
+/** The real cloud has neither. */
+interface Place {
+  origin?: string;
+  directory?: string;
+}
+
+function locate(simulator: string | undefined): Place {
+  if (simulator === undefined) return {};
+  if (!/^\w+:\/\/|^[\w.-]+:\d+\/?$/.test(simulator)) {
+    return { directory: path.resolve(simulator.replace(/^~(?=\/|$)/, homedir())) };
+  }
+  const url = /^https?:/i.test(simulator) && URL.canParse(simulator) ? new URL(simulator) : undefined;
+  // The setting is recorded in state, so it may hold no password, and the message does not repeat it.
+  if (url && url.href === `${url.origin}/`)
+    return { origin: url.origin.replace('//localhost', '//127.0.0.1') };
+  throw new HostwardError(
+    'The simulator must be a directory, or a URL with nothing after the port, such as http://127.0.0.1:8790.',
+  );
+}
+
+/** The `simulator` setting that a recorded backend stands for. */
+export const simulatorOf = (backend: string): string | undefined =>
+  backend === CLOUD ? undefined : backend.slice(SIMULATOR.length);
+
+/** The `simulator` setting in force: the one given, else the environment's. Empty is unset. */
+export const chooseSimulator = (
+  given: string | undefined,
+  env: Environment = process.env,
+): string | undefined => given?.trim() || env.HOSTWARD_SIMULATOR?.trim() || undefined;
+
+const describe = (simulator: string | undefined): string =>
+  simulator === undefined ? 'the real cloud' : `the simulator ${quote(simulator)}`;
+
+export interface BackendOptions {
+  /** A directory or a URL. Absent means the real cloud. */
+  simulator?: string;
+  signal?: AbortSignal;
+  env?: Environment;
+}
+
+/** The real clouds or one simulator, behind the same REST clients. */
+export class Backend {
+  readonly simulator: string | undefined;
+  /** What state records. A relative directory stays relative, so that a project can move. */
+  readonly name: string;
+  readonly gce: GceClient;
+  readonly yandex: YandexClient;
+  private readonly place: Place;
+  private embedded: Promise<Simulator> | undefined;
+
+  constructor({ simulator, signal, env = process.env }: BackendOptions) {
+    this.simulator = simulator;
+    this.name = simulator === undefined ? CLOUD : SIMULATOR + simulator;
+    this.place = locate(simulator);
+
+    const { origin = EMBEDDED_ORIGIN, directory } = this.place;
+    const transport = directory === undefined ? httpTransport : this.embeddedTransport(directory);
+    const [google, yandex] =
+      simulator === undefined
+        ? [googleAuthorization(env), yandexAuthorization(env, transport, signal)]
+        : [
+            () => ({ baseUrl: `${origin}/compute/v1`, headers: {} }),
+            () => ({ baseUrl: origin, headers: {} }),
+          ];
+    this.gce = new GceClient(new GceApi({ transport, signal, authorize: google }));
+    this.yandex = new YandexClient(new YandexApi({ transport, signal, authorize: yandex }));
+  }
+
+  /** False for an embedded simulator that nothing has created yet. */
+  exists(): boolean {
+    const { directory } = this.place;
+    return directory === undefined || this.embedded !== undefined || storeExists(directory);
+  }
+
+  /** Creates an embedded simulator's store, unless it is there. */
+  async create(): Promise<void> {
+    if (this.place.directory !== undefined) await this.open(this.place.directory);
+  }
+
+  /** Throws unless this is the backend that state records, so that a VM never counts as gone for being elsewhere. */
+  assertIs(recorded: string): void {
+    const theirs = simulatorOf(recorded);
+    const { origin, directory } = locate(theirs);
+    if (origin !== this.place.origin || directory !== this.place.directory) {
+      throw new HostwardError(
+        `This resource lives in ${describe(theirs)}, but this run is set to ${describe(this.simulator)}. Its state is kept. ${theirs === undefined ? 'Unset the simulator' : `Set the simulator to ${quote(theirs)}`}, or use another stack or workspace.`,
+      );
+    }
+    if (this.exists()) return;
+    throw new HostwardError(
+      `This resource lives in ${describe(theirs)}, whose store is gone from ${String(directory)}. Its state is kept. Put the directory back, or remove the resource from state.`,
+    );
+  }
+
+  private open(directory: string): Promise<Simulator> {
+    return (this.embedded ??= import('./simulator/simulator').then(({ openSimulator }) =>
+      openSimulator(directory, { create: true }),
+    ));
+  }
+
+  private embeddedTransport(directory: string): Transport {
+    return async ({ url, method, headers, body }) => {
+      if (!this.exists()) {
+        throw new HostwardError(
+          `There is no simulator in ${directory}. Check the path, or create a VM there first: with a SimulatedInstance, or "hostward sim load".`,
+        );
+      }
+      const reply = await (await this.open(directory)).fetch(new Request(url, { method, headers, body }));
+      return { status: reply.status, body: await reply.text() };
+    };
+  }
+}

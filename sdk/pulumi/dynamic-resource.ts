@@ -1,0 +1,43 @@
+import * as pulumi from '@pulumi/pulumi';
+import { mapValues, type Values } from '../../provider/policy/records';
+import type { Shape } from '../../provider/policy/schema/shape';
+import { PROVIDER_CODE, providerStub, RUN_CONTEXT } from '../../provider/pulumi/dynamic-stub';
+import { resourceNamed } from '../../provider/resources/resources';
+
+/**
+ * The members that a shape names, each as an input of its own. Pulumi would send a whole resource as its
+ * id, and an output with one unknown member as one unknown.
+ */
+function takeApart(shape: Shape | undefined, value: unknown): unknown {
+  if (shape?.kind !== 'object' || typeof value !== 'object' || value === null) return value;
+  if (Object.keys(shape.attributes).length === 1) return value;
+  const whole = (value instanceof Promise ? pulumi.output(value) : value) as Values;
+  return mapValues(shape.attributes, (attribute, name) => takeApart(attribute.shape, whole[name]));
+}
+
+/** As a promise, since an output would make the resource depend on its parent. */
+function urnOf(name: string, type: string, parent: pulumi.Resource | undefined): Promise<string> {
+  return new Promise((resolve) => {
+    pulumi.createUrn(name, type, parent).apply(resolve);
+  });
+}
+
+/** A dynamic resource whose provider is a constant stub, so that no closure is serialised into state. */
+export abstract class DynamicResource extends pulumi.CustomResource {
+  protected constructor(kind: string, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
+    const { attributes } = resourceNamed(kind);
+    const type = `pulumi-nodejs:dynamic/hostward:${kind}`;
+    const outputs = Object.keys(attributes).filter((key) => key !== 'id');
+    const props = {
+      ...Object.fromEntries(outputs.map((key) => [key, undefined])),
+      ...mapValues({ ...args }, (value, key) => takeApart(attributes[key]?.shape, value)),
+      [PROVIDER_CODE]: providerStub(kind),
+      [RUN_CONTEXT]: {
+        urn: urnOf(name, type, opts.parent),
+        preview: pulumi.runtime.isDryRun(),
+        simulator: new pulumi.Config('hostward').get('simulator'),
+      },
+    };
+    super(type, name, props, opts);
+  }
+}
