@@ -51,3 +51,16 @@ bundle('dist/plugins/libraries', Object.fromEntries(LIBRARIES.map((name) => [nam
   ...COMPACT,
   external: [],
 });
+
+// The simulator's page, which its server reads from beside the bundles.
+void build({
+  absWorkingDir: ROOT,
+  entryPoints: ['index.html', 'main.ts', 'style.css', 'icon.svg'].map(
+    (file) => `provider/simulator/page/browser/${file}`,
+  ),
+  outdir: 'dist/page',
+  bundle: true,
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  target: 'es2023',
+  logLevel: 'warning',
+});

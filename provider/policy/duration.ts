@@ -47,3 +47,16 @@ export function formatDuration(seconds: number): string {
   if (seconds > MINUTE && seconds % MINUTE === 0) return `${seconds / MINUTE}m`;
   return `${seconds}s`;
 }
+
+/** For people, in its two largest units: "1h 2m", "7d". */
+export function roughDuration(seconds: number): string {
+  const whole = Math.round(seconds);
+  const parts = [
+    `${Math.floor(whole / DAY)}d`,
+    `${Math.floor((whole % DAY) / HOUR)}h`,
+    `${Math.floor((whole % HOUR) / MINUTE)}m`,
+    `${whole % MINUTE}s`,
+  ];
+  const isSome = (part: string): boolean => !part.startsWith('0');
+  return parts.slice(parts.findIndex(isSome)).slice(0, 2).filter(isSome).join(' ') || '0s';
+}

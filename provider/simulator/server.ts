@@ -4,6 +4,7 @@ import { tooLarge } from './api/body';
 import type { Reply } from './api/call';
 import { mountOf, refusal } from './api/dispatcher';
 import { isForeign, listen, type Listening } from './loopback-server';
+import { pageFile } from './page/files';
 import type { Simulator } from './simulator';
 
 export interface ServeOptions {
@@ -36,6 +37,8 @@ export function serve(
     const { api, bodyLimitBytes } = mountOf(url);
     if (isForeign(request))
       return api.refuse('denied', 'The simulator answers only to loopback, and to its own page.');
+    const page = method === 'GET' && pageFile(url);
+    if (page) return page;
     const body = method === 'GET' ? '' : await readBody(request, bodyLimitBytes);
     if (body === undefined) return refusal(api, tooLarge(bodyLimitBytes));
     if (latencyMs > 0 && api.cloud) await sleep(latencyMs);

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { expectShape } from '../api/body';
 import type { ErrorKind } from '../api/errors';
 import type { Api, Input } from '../api/route';
+import { overviewOf } from '../page/overview';
 import type { Vm } from '../world/records';
 import type { World } from '../world/world';
 import { loadFleet } from './fleet';
@@ -57,6 +58,7 @@ export const CONTROL_API: Api = {
       path: '/sim/timeline',
       read: (world, input) => ({ entries: timelineOf(world, vmOf(world, input).uid) }),
     },
+    { method: 'GET', path: '/sim/overview', read: overviewOf },
     { method: 'GET', path: '/sim/outbox', read: (world) => ({ emails: world.outbox.rows() }) },
     { method: 'GET', path: '/sim/requests', read: (world) => ({ requests: world.requests.rows() }) },
     {
