@@ -1,7 +1,10 @@
 /** Findings and failures as Terraform shows them. */
+import { SNAKE_CASE } from '../policy/dialect';
 import { HostwardError } from '../policy/errors';
 import { blocks, formatFinding, Refusal, type Finding } from '../policy/finding';
+import type { Values } from '../policy/records';
 import { plural } from '../policy/text';
+import type { DataSource, Resource } from '../resources/resource';
 import { SEVERITY, type AttributePath, type Diagnostic } from './wire/messages';
 
 const MOST_WRITES_LISTED = 50;
@@ -19,6 +22,19 @@ export function findingDiagnostic(finding: Finding): Diagnostic {
     detail: formatFinding({ ...finding, attribute: '', message: '' }).trim(),
     attribute: outermost === '' ? undefined : pathTo(outermost),
   };
+}
+
+/** The engine validates a block just before it plans or reads it, and has shown what that found. */
+export function beyondValidation(
+  declared: Resource | DataSource,
+  config: Values,
+  findings: Finding[],
+): Diagnostic[] {
+  if (findings.length === 0) return [];
+  const shown = new Set(declared.validate(config, SNAKE_CASE).map(formatFinding));
+  return findings
+    .filter((finding) => blocks(finding) || !shown.has(formatFinding(finding)))
+    .map(findingDiagnostic);
 }
 
 export function failureDiagnostics(error: unknown): Diagnostic[] {

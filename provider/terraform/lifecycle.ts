@@ -1,14 +1,13 @@
 /** Each call on a managed resource: decoded, passed to the resource, and its result encoded. */
 import { randomUUID } from 'node:crypto';
-import { SNAKE_CASE } from '../policy/dialect';
 import { HostwardError } from '../policy/errors';
-import { blocks, formatFinding, type Finding } from '../policy/finding';
+import { blocks } from '../policy/finding';
 import type { Values } from '../policy/records';
 import { fromTerraform, terraformName } from '../policy/schema/terraform-form';
 import { containsUnknown } from '../policy/unknown';
 import { PartialApply, type Plan, type Resource, type Snapshot } from '../resources/resource';
 import type { Session } from '../resources/session';
-import { failureDiagnostics, findingDiagnostic, pathTo, writesDiagnostic } from './diagnostics';
+import { beyondValidation, failureDiagnostics, pathTo, writesDiagnostic } from './diagnostics';
 import { SCHEMA_VERSION } from './schema';
 import { plannedState, settled, stateAfter, upgraded } from './state';
 import type { Request, Response } from './wire/messages';
@@ -63,13 +62,6 @@ export async function importState(resource: Resource, request: Request, session:
   return { importedResources: [{ typeName: request.typeName, ...stored(resource, snapshot, null) }] };
 }
 
-/** The engine validates a resource just before it plans it, and has shown what that found. */
-function beyondValidation(resource: Resource, config: Values, findings: Finding[]): Finding[] {
-  if (findings.length === 0) return findings;
-  const shown = new Set(resource.validate(config, SNAKE_CASE).map(formatFinding));
-  return findings.filter((finding) => blocks(finding) || !shown.has(formatFinding(finding)));
-}
-
 /** Whether the VMs that a plan writes to cannot be told from its attributes. */
 function hidesWrites({ attributes }: Resource, { state, writes }: Plan): boolean {
   return (
@@ -88,7 +80,7 @@ export async function plan(resource: Resource, request: Request, session: Sessio
     prior: prior ? snapshotOf(resource, prior, kept) : undefined,
     owner,
   });
-  const diagnostics = beyondValidation(resource, config, planned.findings).map(findingDiagnostic);
+  const diagnostics = beyondValidation(resource, config, planned.findings);
   if (planned.findings.some(blocks)) return { diagnostics };
   if (hidesWrites(resource, planned)) diagnostics.push(writesDiagnostic(planned.writes));
   return {

@@ -1,9 +1,8 @@
 /** The provider service: every resource and data source that is declared, under Terraform's names. */
-import { description } from '../../package.json';
 import { SNAKE_CASE } from '../policy/dialect';
 import { HostwardError } from '../policy/errors';
 import { blocks } from '../policy/finding';
-import { keysOf, mapValues, type Values } from '../policy/records';
+import { keysOf, type Values } from '../policy/records';
 import type { Attributes } from '../policy/schema/shape';
 import { fromTerraform, terraformName } from '../policy/schema/terraform-form';
 import { quote } from '../policy/text';
@@ -11,9 +10,9 @@ import { containsUnknown } from '../policy/unknown';
 import type { DataSource, Resource } from '../resources/resource';
 import { Session } from '../resources/session';
 import { SETTINGS } from '../resources/settings';
-import { failureDiagnostics, findingDiagnostic, pathTo } from './diagnostics';
+import { beyondValidation, failureDiagnostics, findingDiagnostic, pathTo } from './diagnostics';
 import { apply, importState, plan, read, upgradeState } from './lifecycle';
-import { schemaOf, typeNameOf } from './schema';
+import { byTypeName, providerSchema } from './schema';
 import { plannedState } from './state';
 import type { UnaryMethod } from './wire/grpc';
 import {
@@ -32,13 +31,13 @@ type Step = (resource: Resource, request: Request, session: Session) => Promise<
 const configOf = (attributes: Attributes, request: Request): Values =>
   fromTerraform(attributes, unpack(request.config) ?? {});
 
-const byTypeName = <T extends Resource | DataSource>(declared: readonly T[]): Record<string, T> =>
-  Object.fromEntries(declared.map((item) => [typeNameOf(item), item]));
-
-function named<T>(types: Record<string, T>, { typeName }: Request): T {
-  const type = types[typeName];
-  if (type) return type;
-  throw new HostwardError(`This release of hostward has no ${quote(typeName)}.`);
+function lookUpIn<T extends Resource | DataSource>(declared: readonly T[]): (request: Request) => T {
+  const types = byTypeName(declared);
+  return ({ typeName }) => {
+    const type = types[typeName];
+    if (type) return type;
+    throw new HostwardError(`This release of hostward has no ${quote(typeName)}.`);
+  };
 }
 
 function validate(declared: Resource | DataSource, request: Request): Response {
@@ -47,8 +46,9 @@ function validate(declared: Resource | DataSource, request: Request): Response {
 }
 
 function readDataSource(source: DataSource, request: Request): Response {
-  const { findings, state } = source.read(configOf(source.attributes, request), SNAKE_CASE);
-  const diagnostics = findings.map(findingDiagnostic);
+  const config = configOf(source.attributes, request);
+  const { findings, state } = source.read(config, SNAKE_CASE);
+  const diagnostics = beyondValidation(source, config, findings);
   if (findings.some(blocks)) return { diagnostics };
   return {
     diagnostics,
@@ -70,9 +70,11 @@ function refuseUnknown(settings: Values): Response {
 }
 
 function handlers(
-  resources: Record<string, Resource>,
-  dataSources: Record<string, DataSource>,
+  resources: readonly Resource[],
+  dataSources: readonly DataSource[],
 ): Record<CallName, Handler> {
+  const resourceOf = lookUpIn(resources);
+  const dataSourceOf = lookUpIn(dataSources);
   const interruption = new AbortController();
   let session: Session | undefined;
 
@@ -80,14 +82,12 @@ function handlers(
     (step: Step): Handler =>
     (request) => {
       if (!session) throw new HostwardError('The provider was called before it was configured.');
-      return step(named(resources, request), request, session);
+      return step(resourceOf(request), request, session);
     };
 
   return {
     GetProviderSchema: () => ({
-      provider: schemaOf({ attributes: SETTINGS, description }),
-      resourceSchemas: mapValues(resources, schemaOf),
-      dataSourceSchemas: mapValues(dataSources, schemaOf),
+      ...providerSchema(resources, dataSources),
       serverCapabilities: { getProviderSchemaOptional: true },
     }),
     ValidateProviderConfig: () => ({}),
@@ -101,14 +101,14 @@ function handlers(
       interruption.abort(new HostwardError('Interrupted. The next apply finishes what is left.'));
       return {};
     },
-    ValidateResourceConfig: (request) => validate(named(resources, request), request),
-    UpgradeResourceState: (request) => upgradeState(named(resources, request), request),
+    ValidateResourceConfig: (request) => validate(resourceOf(request), request),
+    UpgradeResourceState: (request) => upgradeState(resourceOf(request), request),
     ReadResource: inSession(read),
     PlanResourceChange: inSession(plan),
     ApplyResourceChange: inSession(apply),
     ImportResourceState: inSession(importState),
-    ValidateDataResourceConfig: (request) => validate(named(dataSources, request), request),
-    ReadDataSource: (request) => readDataSource(named(dataSources, request), request),
+    ValidateDataResourceConfig: (request) => validate(dataSourceOf(request), request),
+    ReadDataSource: (request) => readDataSource(dataSourceOf(request), request),
   };
 }
 
@@ -127,6 +127,6 @@ export function providerService(
   resources: readonly Resource[],
   dataSources: readonly DataSource[],
 ): Map<string, UnaryMethod> {
-  const calls = handlers(byTypeName(resources), byTypeName(dataSources));
+  const calls = handlers(resources, dataSources);
   return new Map(keysOf(calls).map((call) => [`/tfplugin6.Provider/${call}`, unary(call, calls[call])]));
 }

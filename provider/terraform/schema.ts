@@ -1,15 +1,18 @@
 /** Terraform's schema of what a resource declares. */
+import { description } from '../../package.json';
+import { mapValues } from '../policy/records';
 import type { Attribute, Attributes, Shape } from '../policy/schema/shape';
 import { terraformName } from '../policy/schema/terraform-form';
 import { snakeCase } from '../policy/text';
-import type { Resource } from '../resources/resource';
-import { MARKDOWN, NESTING, type Schema, type SchemaAttribute } from './wire/messages';
+import type { DataSource, Resource } from '../resources/resource';
+import { SETTINGS } from '../resources/settings';
+import { MARKDOWN, NESTING, type Response, type Schema, type SchemaAttribute } from './wire/messages';
 
 /** Raise it when stored state needs more than attributes added or dropped. */
 export const SCHEMA_VERSION = 0;
 
-export const typeNameOf = ({ cloud, name }: Pick<Resource, 'cloud' | 'name'>): string =>
-  `hostward_${cloud}${snakeCase(name)}`;
+export const byTypeName = <T extends Resource | DataSource>(declared: readonly T[]): Record<string, T> =>
+  Object.fromEntries(declared.map((item) => [`hostward_${item.cloud}${snakeCase(item.name)}`, item]));
 
 const PRIMITIVES = { string: 'string', duration: 'string', number: 'number', boolean: 'bool' } as const;
 
@@ -51,9 +54,20 @@ function schemaAttributes(attributes: Attributes, withinComputed: boolean): Sche
   });
 }
 
-export function schemaOf({ attributes, description }: Pick<Resource, 'attributes' | 'description'>): Schema {
+function schemaOf({ attributes, description }: Pick<Resource, 'attributes' | 'description'>): Schema {
   return {
     version: SCHEMA_VERSION,
     block: { attributes: schemaAttributes(attributes, false), description, descriptionKind: MARKDOWN },
+  };
+}
+
+export function providerSchema(
+  resources: readonly Resource[],
+  dataSources: readonly DataSource[],
+): Required<Pick<Response, 'provider' | 'resourceSchemas' | 'dataSourceSchemas'>> {
+  return {
+    provider: schemaOf({ attributes: SETTINGS, description }),
+    resourceSchemas: mapValues(byTypeName(resources), schemaOf),
+    dataSourceSchemas: mapValues(byTypeName(dataSources), schemaOf),
   };
 }

@@ -35,7 +35,7 @@ function remainingSteps(mirror: string): string[] {
     .filter((file) => existsSync(file))
     .map((file) => ({ file, text: withoutComments(readFileSync(file, 'utf8')) }))
     .filter(({ text }) => /\bprovider_installation\b/.test(text));
-  const location = JSON.stringify(mirror).replace(/[$%]\{/g, (marker) => `${marker.charAt(0)}${marker}`);
+  const location = JSON.stringify(mirror);
   const only = `["${PROVIDER_SOURCE}"]`;
   const block = `  filesystem_mirror {\n    path    = ${location}\n    include = ${only}\n  }`;
 

@@ -15,7 +15,7 @@ function valueFromTerraform(shape: Shape, value: unknown): unknown {
   if ('element' in shape)
     return mapElements(value ?? undefined, (item) => valueFromTerraform(shape.element, item));
   if (shape.kind !== 'object') return value ?? undefined;
-  const object: unknown = shape.block && Array.isArray(value) ? value[0] : value;
+  const object: unknown = shape.block && Array.isArray(value) && value.length < 2 ? value[0] : value;
   return isRecord(object) ? fromTerraform(shape.attributes, object) : (object ?? undefined);
 }
 
