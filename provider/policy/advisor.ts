@@ -19,6 +19,10 @@ export interface Advisor<Machine extends object = object, Policy extends object 
   machineOf(options: Values): Machine;
   /** The fields in which a new VM should differ from its default policy. */
   resolve(machine: Machine, intent: object): Resolution<Policy>;
+  /** Each behaviour at maintenance that the cloud has a word for, legal on this machine or not. */
+  choices(machine: Machine): { name: string; policy: Partial<Policy> }[];
+  /** What bears on this VM's maintenance and is not in its outcome, a sentence each. */
+  notes(machine: Machine, policy: Policy): string[];
   settingsOf(machine: Machine, policy: Policy): Values;
 }
 

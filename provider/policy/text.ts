@@ -4,7 +4,11 @@ const LONGEST_QUOTE = 120;
 
 /** A user's value, fit to stand in a message: escaped, and cut short. */
 export function quote(value: unknown): string {
-  const text = (JSON.stringify(value) as string | undefined) ?? 'nothing';
+  // Each member takes a character at least, so the rest of a huge or deep value would not be shown.
+  let members = 0;
+  const firstMembers = (_key: string, member: unknown): unknown =>
+    members++ < LONGEST_QUOTE ? member : null;
+  const text = (JSON.stringify(value, firstMembers) as string | undefined) ?? 'nothing';
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
 }
 

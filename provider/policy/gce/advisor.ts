@@ -20,6 +20,7 @@ import { resolveGceIntent } from './intent';
 import { isSpot, type GceMachine } from './machine';
 import { GCE } from './model';
 import type { GcePolicy } from './policy';
+import { canSimulateMaintenance, canStartMaintenance } from './traits';
 
 const CONFIDENTIAL_TYPE = choiceField(
   ['SEV', 'SEV_SNP', 'TDX'],
@@ -114,11 +115,30 @@ function settingsOf(machine: GceMachine, { hostErrorTimeout, ...sameName }: GceP
   };
 }
 
+function notes(machine: GceMachine, policy: GcePolicy): string[] {
+  const remarks: [boolean, string][] = [
+    [
+      policy.onHostMaintenance === 'MIGRATE',
+      'The notice is given only if the VM has read its maintenance-event key since the last event.',
+    ],
+    [
+      policy.onHostMaintenance === 'TERMINATE' && !isSpot(machine),
+      'TERMINATE must be written out: a VM that omits it is created with MIGRATE, or refused.',
+    ],
+    [canStartMaintenance(machine), 'Pending maintenance can be started early, with `hostward maintain`.'],
+    [!canSimulateMaintenance(machine), 'The cloud cannot simulate maintenance on this machine.'],
+  ];
+  return remarks.filter(([applies]) => applies).map(([, remark]) => remark);
+}
+
 export const GCE_ADVISOR: Advisor<GceMachine, GcePolicy> = {
   model: GCE,
   machineAttributes: MACHINE_ATTRIBUTES,
   settingsShape: SETTINGS,
   machineOf,
   resolve: resolveGceIntent,
+  choices: () =>
+    (['MIGRATE', 'TERMINATE'] as const).map((name) => ({ name, policy: { onHostMaintenance: name } })),
+  notes,
   settingsOf,
 };

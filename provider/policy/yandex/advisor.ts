@@ -1,6 +1,7 @@
 import { countOf, type Advisor } from '../advisor';
-import { formatGoDuration } from '../duration';
+import { formatDuration, formatGoDuration } from '../duration';
 import type { Resolution } from '../model';
+import { keysOf } from '../records';
 import {
   blockOf,
   BOOLEAN,
@@ -15,9 +16,10 @@ import {
 } from '../schema/shape';
 import { parsePlatformId } from './declared';
 import { resolveYandexIntent, type YandexIntent } from './intent';
-import { hasGpu, type YandexMachine } from './machine';
+import { hasGpu, longestGraceSeconds, type YandexMachine } from './machine';
 import { YANDEX } from './model';
-import { PROVIDER_WORDS, type YandexPolicy } from './policy';
+import { getsMaintenanceTask } from './outcome';
+import { PROVIDER_WORDS, UNSPECIFIED, type YandexPolicy } from './policy';
 
 const MACHINE_ATTRIBUTES = {
   platformId: required(STRING, 'The platform, such as `standard-v3`.', {
@@ -59,6 +61,31 @@ function settingsOf({ preemptible = false }: YandexMachine, policy: YandexPolicy
   };
 }
 
+function choices(machine: YandexMachine): { name: string; policy: YandexPolicy }[] {
+  return keysOf(PROVIDER_WORDS).map((maintenancePolicy) => ({
+    name: PROVIDER_WORDS[maintenancePolicy],
+    policy: {
+      maintenancePolicy,
+      maintenanceGracePeriod: maintenancePolicy === UNSPECIFIED ? 0 : longestGraceSeconds(machine),
+    },
+  }));
+}
+
+function notes(machine: YandexMachine, policy: YandexPolicy): string[] {
+  if (machine.preemptible) return [];
+  const limit = `The grace period is at most ${formatDuration(longestGraceSeconds(machine))}.`;
+  if (!hasGpu(machine)) return [limit];
+  return getsMaintenanceTask(machine, policy)
+    ? [
+        limit,
+        'Maintenance comes as an e-mail and a task that can be rescheduled. The policy "restart" ends both.',
+      ]
+    : [
+        limit,
+        'With the policy "restart" there is no e-mail and no task: the notice is all that the VM gets.',
+      ];
+}
+
 export const YANDEX_ADVISOR: Advisor<YandexMachine, YandexPolicy> = {
   model: YANDEX,
   machineAttributes: MACHINE_ATTRIBUTES,
@@ -81,5 +108,7 @@ export const YANDEX_ADVISOR: Advisor<YandexMachine, YandexPolicy> = {
   machineOf: ({ platformId, gpus, preemptible }) =>
     ({ platformId: parsePlatformId(String(platformId)), gpus, preemptible }) as YandexMachine,
   resolve,
+  choices,
+  notes,
   settingsOf,
 };
