@@ -26,7 +26,7 @@ function zonesOf(list: unknown): string[] {
   throw new InvalidValue('It names no zone.', 'Name some, or leave it out to select all zones.');
 }
 
-const exclusionsOf = (model: Model, list: unknown = []): string[] =>
+export const exclusionsOf = (model: Model, list: unknown = []): string[] =>
   asSet(list, (entry) => (entry.includes('/') ? model.parseVmId(entry) : entry.trim()));
 
 export function selectionAttributes(model: Model): Attributes {

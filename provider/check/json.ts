@@ -1,0 +1,40 @@
+/** Ways into JSON whose form nothing guarantees. */
+import { isRecord, type Values } from '../policy/records';
+
+export type Path = readonly string[];
+
+/** Deeper than any attribute that is read. */
+export const DEEPEST_ATTRIBUTE = 8;
+
+const isContainer = (value: unknown): value is Values => typeof value === 'object' && value !== null;
+
+export const recordOf = (value: unknown): Values => (isRecord(value) ? value : {});
+
+export const recordsOf = (value: unknown): Values[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+
+export const stringsOf = (value: unknown): string[] =>
+  Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce(
+    (value, key) => (isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined),
+    root,
+  );
+}
+
+/** Sets a member of a container that `root` already holds. */
+export function setAt(root: Values, path: Path, value: unknown): void {
+  const parent = valueAt(root, path.slice(0, -1));
+  const key = path.at(-1);
+  if (!isContainer(parent) || key === undefined) return;
+  if (Array.isArray(parent) ? Number(key) <= parent.length : key !== '__proto__') parent[key] = value;
+}
+
+/** Where `marks`, which has the form of a value, is `true`. */
+export function markedPaths(marks: unknown, path: Path = [], found: Path[] = []): Path[] {
+  if (marks === true) found.push(path);
+  else if (isContainer(marks) && path.length < DEEPEST_ATTRIBUTE) {
+    for (const key in marks) markedPaths(marks[key], [...path, key], found);
+  }
+  return found;
+}

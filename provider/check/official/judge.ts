@@ -1,0 +1,70 @@
+import type { Dialect } from '../../policy/dialect';
+import type { Finding } from '../../policy/finding';
+import type { GceMachine } from '../../policy/gce/machine';
+import { GROUP_RULES } from '../../policy/gce/rules/node-group';
+import type { Values } from '../../policy/records';
+import { judge, type Rule } from '../../policy/rule';
+import { UNKNOWN, type TentativeMembers } from '../../policy/unknown';
+import type { Links } from '../links';
+import type { Gap, StackResource } from '../stack';
+import { awaiting, type Verdict } from '../verdict';
+import { readNodeGroup, readOfficialVm } from './read';
+import { checkReplacement } from './replacement';
+
+const FOREIGN_TEMPLATE: Gap = {
+  message: 'Its template is not in this stack.',
+  fix: "Check the template's own stack.",
+};
+
+const GROUP_RULE_IDS = GROUP_RULES.map(({ id }) => id);
+
+export function judgeNodeGroup(group: StackResource, dialect: Dialect): Verdict {
+  const { findings, nodeGroup } = readNodeGroup(group, dialect);
+  const judgement = judge(GROUP_RULES as Rule<object, object>[], { nodeGroup }, {}, dialect);
+  return {
+    findings: [...findings, ...judgement.findings],
+    undecided: judgement.deferred.length > 0 ? awaiting(group, dialect) : undefined,
+  };
+}
+
+/** Says so if a finding is about a field that the resource leaves out, since its reader will look for it there. */
+function notingOmission(finding: Finding, omitted: Values, dialect: Dialect): Finding {
+  const [field, value] =
+    Object.entries(omitted).find(([name]) => dialect.name(name) === finding.attribute) ?? [];
+  if (field === undefined || finding.severity !== 'error' || value === UNKNOWN) return finding;
+  return {
+    ...finding,
+    message: `${finding.message} Left out, this is ${dialect.value(field, value as string)}.`,
+  };
+}
+
+export function judgeOfficialVm(resource: StackResource, links: Links, dialect: Dialect): Verdict {
+  const { model, inherits, role } = resource.kind;
+  const { findings, machine, policy } = readOfficialVm(resource, links, dialect);
+  const defaults: Values = model.omittedPolicy(machine);
+  const judgement = judge(model.rules, machine, { ...defaults, ...policy }, dialect);
+
+  for (const finding of judgement.findings) {
+    // The group's own resource answers for these.
+    if (GROUP_RULE_IDS.includes(finding.rule)) continue;
+    findings.push(
+      notingOmission(
+        finding,
+        Object.fromEntries(Object.entries(defaults).filter(([name]) => !(name in policy))),
+        dialect,
+      ),
+    );
+  }
+  if (resource.replaced && role === 'vm' && model.cloud === 'gce') {
+    const before = readOfficialVm(resource, links, dialect, resource.replaced).machine;
+    const [was, willBe] = [before, machine] as unknown as [
+      TentativeMembers<GceMachine>,
+      TentativeMembers<GceMachine>,
+    ];
+    findings.push(...checkReplacement(was, willBe, dialect));
+  }
+
+  if (!judgement.deferred.some(({ severity }) => severity === 'error')) return { findings };
+  if (inherits && !links.templateOf(resource)) return { findings, undecided: FOREIGN_TEMPLATE };
+  return { findings, undecided: awaiting(resource, dialect) };
+}

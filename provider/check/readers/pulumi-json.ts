@@ -1,0 +1,103 @@
+/** What `pulumi preview --json` and `pulumi stack export` print. */
+import { isRecord, keysOf, pick, type Values } from '../../policy/records';
+import { plural } from '../../policy/text';
+import { UNKNOWN } from '../../policy/unknown';
+import { recordOf, recordsOf, setAt, stringsOf, valueAt } from '../json';
+import { attributesOf, KINDS, type Kind } from '../kinds';
+import { FAILED_RUN, type Gap, type Stack, type StackResource } from '../stack';
+import { enforcesUnless, rewrite, withProviderDefaults } from './program';
+
+const UNKNOWN_SENTINEL = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
+const SIGNATURE_KEY = '4dabf18193072939515e22adb298388d';
+const MASKED = '[secret]';
+
+/** The operations after which the resource is in the stack, as the step's new state has it. */
+const KEEPING = ['same', 'create', 'update', 'replace', 'create-replacement', 'import', 'import-replacement'];
+
+/** A secret is never opened, so it is as good as unknown. */
+const asUnknown = (part: unknown): unknown =>
+  part === UNKNOWN_SENTINEL || part === MASKED || (isRecord(part) && SIGNATURE_KEY in part)
+    ? UNKNOWN
+    : undefined;
+
+function valuesOf(kind: Kind, properties: unknown): Values {
+  return rewrite(pick(recordOf(properties), keysOf(attributesOf(kind))), asUnknown) as Values;
+}
+
+/**
+ * A resource from its state: `urn`, `type`, `id`, `inputs`, `ignoreChanges` and `propertyDependencies`.
+ * `live` is the outputs of the resource that it updates, which keeps what its inputs omit.
+ */
+export function readPulumiResource(state: Values, live?: unknown): StackResource | undefined {
+  const { urn, id, type } = state;
+  const kind = KINDS.get(type);
+  if (!kind || typeof urn !== 'string' || state.external === true) return undefined;
+
+  const inputs = withProviderDefaults(kind, valuesOf(kind, state.inputs));
+  const values = rewrite({ ...inputs, id: id || undefined }, asUnknown) as Values;
+  const kept = valuesOf(kind, live);
+  for (const path of [...kind.computed, ...keysOf(kind.identity)].map((dotted) => dotted.split('.'))) {
+    const value = valueAt(kept, path);
+    if (value !== undefined && valueAt(values, path) === undefined) setAt(values, path, value);
+  }
+  const heeds = enforcesUnless(stringsOf(state.ignoreChanges));
+  return {
+    address: urn,
+    alias: urn.split('::').slice(3).join('::'),
+    kind,
+    values,
+    isSensitive: () => false,
+    enforces: (path) => valueAt(inputs, path.split('.')) !== undefined && heeds(path),
+    sourcesOf: (attribute) => stringsOf(valueAt(state.propertyDependencies, [attribute])),
+  };
+}
+
+function readStep(step: Values): StackResource | undefined {
+  const old = recordOf(step.oldState);
+  const state = { urn: step.urn, ...recordOf(step.newState) };
+  if (step.op !== 'replace' && step.op !== 'create-replacement') {
+    return readPulumiResource({ ...state, id: old.id }, old.outputs);
+  }
+  const resource = readPulumiResource(state);
+  const reasons = stringsOf(step.replaceReasons);
+  if (!resource || (reasons.length > 0 && !reasons.some((reason) => reason.startsWith('scheduling'))))
+    return resource;
+  return {
+    ...resource,
+    replaced: valuesOf(resource.kind, { ...recordOf(old.inputs), ...recordOf(old.outputs) }),
+  };
+}
+
+function gapsOf(preview: Values, steps: Values[]): Gap[] {
+  const unchanged = valueAt(preview, ['changeSummary', 'same']);
+  const leftOut =
+    typeof unchanged === 'number' ? unchanged - steps.filter(({ op }) => op === 'same').length : 0;
+  return [
+    ...(recordsOf(preview.diagnostics).some(({ severity }) => severity === 'error') ? [FAILED_RUN] : []),
+    ...(leftOut > 0
+      ? [
+          {
+            message: `The preview leaves out ${plural(leftOut, 'unchanged resource')}.`,
+            fix: 'Run it with --show-sames.',
+          },
+        ]
+      : []),
+  ];
+}
+
+export function readPreview(preview: Values): Stack {
+  const steps = recordsOf(preview.steps);
+  // A replacement takes several steps, which all carry the new state.
+  const lastSteps = new Map(
+    steps.filter(({ op }) => KEEPING.includes(op as string)).map((step) => [step.urn, step]),
+  );
+  const resources = [...lastSteps.values()].flatMap((step) => readStep(step) ?? []);
+  return { spelling: 'camel', resources, gaps: gapsOf(preview, steps) };
+}
+
+export function readExport(deployment: unknown): Stack {
+  const resources = recordsOf(recordOf(deployment).resources)
+    .filter((state) => state.delete !== true)
+    .flatMap((state) => readPulumiResource(state, state.outputs) ?? []);
+  return { spelling: 'camel', resources };
+}
