@@ -54,12 +54,13 @@ export const OUTCOME: ObjectShape = objectOf('Outcome', {
 
 /** What a cloud knows about an event. Waits that it leaves out are zero. */
 export type EventFacts = Pick<EventOutcome, 'action' | 'localSsd'> &
-  Partial<Omit<EventOutcome, 'maxWaitSeconds'>> & { detectionSeconds?: number };
+  Partial<Omit<EventOutcome, 'maxWaitSeconds'>> & { detectionSeconds?: number; hostDownSeconds?: number };
 
 function complete(facts: EventFacts): EventOutcome {
   const { action, localSsd, advanceNoticeDays = 0, noticeSeconds = 0, shutdownSeconds = 0 } = facts;
-  const { localSsdRecoverySeconds = 0, detectionSeconds = 0 } = facts;
-  const maxWaitSeconds = detectionSeconds + noticeSeconds + shutdownSeconds + localSsdRecoverySeconds;
+  const { localSsdRecoverySeconds = 0, detectionSeconds = 0, hostDownSeconds = 0 } = facts;
+  const maxWaitSeconds =
+    detectionSeconds + noticeSeconds + shutdownSeconds + Math.max(localSsdRecoverySeconds, hostDownSeconds);
   return {
     action,
     advanceNoticeDays,

@@ -12,6 +12,11 @@ import type { Call, Reply } from '../../provider/simulator/api/call';
 import { SimulatorControl, unwrap } from '../../provider/simulator/control/client';
 import type { Faults, LoggedRequest } from '../../provider/simulator/control/contract';
 import type { Listening } from '../../provider/simulator/loopback-server';
+import {
+  serveMetadata,
+  type MetadataOptions,
+  type MetadataService,
+} from '../../provider/simulator/metadata/server';
 import type { Simulator } from '../../provider/simulator/simulator';
 
 interface GcePolicySpec {
@@ -39,6 +44,8 @@ export type VmSpec = GceVmSpec | YandexVmSpec;
  * stops them, and they stay out of the log. `send` and `fetch` are for the code under test.
  */
 export class TestCloud extends SimulatorControl {
+  private readonly services: Listening[] = [];
+
   constructor(
     private readonly backing: Simulator,
     private readonly directory: string | undefined,
@@ -128,6 +135,13 @@ export class TestCloud extends SimulatorControl {
     await this.api('DELETE', (await this.locate(vm)).path);
   }
 
+  /** Serves the VM's own metadata service on loopback, until it or the cloud is closed. */
+  async metadata(vm: string, options?: MetadataOptions): Promise<MetadataService> {
+    const service = await serveMetadata(this, vm, options);
+    this.services.push(service);
+    return service;
+  }
+
   /** The logged requests that asked for a change. */
   async writes(): Promise<LoggedRequest[]> {
     return (await this.requests()).filter(({ writes }) => writes);
@@ -144,7 +158,7 @@ export class TestCloud extends SimulatorControl {
   }
 
   async close(): Promise<void> {
-    await this.server?.close();
+    for (const service of [...this.services, this.server]) await service?.close();
     await this.backing.close();
   }
 

@@ -1,4 +1,4 @@
-import { isRecord, mapValues, type Values } from '../records';
+import { mapValues, type Values } from '../records';
 import { schedulingOf } from './api';
 import { readDeclaredGceVm, type DeclaredGceVm } from './declared';
 import { defaultPolicy } from './defaults';
@@ -27,8 +27,9 @@ export function gceCreateBody(vm: NewGceVm, policy: Partial<GcePolicy> = {}): Va
   const declared = readDeclaredGceVm(vm);
   const machine = declared.machine as GceMachine;
   const whole = { ...defaultPolicy(machine), ...declared.policy, ...policy } as GcePolicy;
-  const scheduling = mapValues({ ...vm.scheduling, ...schedulingOf(whole) }, (value) =>
-    value === null || (isRecord(value) && Object.keys(value).length === 0) ? undefined : value,
+  const scheduling = mapValues<unknown, unknown>(
+    { ...vm.scheduling, ...schedulingOf(whole) },
+    (value) => value ?? undefined,
   );
   const interfaces = vm.networkInterfaces?.length ? vm.networkInterfaces : [{}];
   return {

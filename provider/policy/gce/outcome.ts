@@ -39,6 +39,10 @@ function dataAfterStop(machine: GceMachine, isRecoverable: () => boolean): DataF
   return seconds > 0 ? { localSsd: 'best-effort', localSsdRecoverySeconds: seconds } : { localSsd: 'lost' };
 }
 
+/** How long a VM waits for its own sole-tenant node to come back from maintenance. */
+export const nodeDownSeconds = (machine: GceMachine): number =>
+  machine.nodeGroup?.maintenancePolicy === 'RESTART_IN_PLACE' ? HOUR : 0;
+
 function atMaintenance(machine: GceMachine, policy: GcePolicy): EventFacts {
   if (isSpot(machine)) {
     return {
@@ -59,6 +63,7 @@ function atMaintenance(machine: GceMachine, policy: GcePolicy): EventFacts {
     action: policy.automaticRestart ? 'restart' : 'stop',
     ...notice(machine, policy),
     shutdownSeconds: SOFT_POWER_OFF_SECONDS,
+    hostDownSeconds: policy.automaticRestart ? nodeDownSeconds(machine) : 0,
     ...dataAfterStop(machine, () => policy.automaticRestart && restartsOnSameHost(machine)),
   };
 }

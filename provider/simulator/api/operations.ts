@@ -16,12 +16,9 @@ const zonePathOf = (target: string): string => target.split('/', 4).join('/');
 const keyOf = (operation: Operation): string =>
   operation.cloud === 'gce' ? `${zonePathOf(operation.target)}/${operationSuffix(operation)}` : operation.id;
 
-/** `turn` counts within one target, so that its operations of one instant keep their order. */
-export function newOperation(
-  world: World,
-  facts: Omit<Operation, 'id' | 'at'>,
-  turn = world.count(`operation ${facts.targetId}`),
-): Operation {
+export function newOperation(world: World, facts: Omit<Operation, 'id' | 'at'>): Operation {
+  // It leads the id, so that one target's operations of one instant keep their order.
+  const turn = world.count(facts.targetId);
   const { seed, now } = world.state;
   const question = `operation ${facts.targetId} ${turn}`;
   if (facts.cloud === 'gce') {
@@ -72,7 +69,7 @@ export function operate(
     const { method, url, body } = input.call;
     operation.pending = { call: { method, url, body }, dueAt: Date.now() + operationMs };
     world.running.put(
-      `${sortable(operation.pending.dueAt)}/${sortable(world.state.revision)}`,
+      `${sortable(operation.pending.dueAt)}/${sortable(world.count('slow operation'))}`,
       keyOf(operation),
     );
   }

@@ -1,11 +1,18 @@
 /** The control API: what no cloud lets anyone do. `SimulatorControl` is its client. */
 import * as z from 'zod/mini';
+import { parseDuration } from '../../policy/duration';
+import { HostwardError } from '../../policy/errors';
+import { either, quote } from '../../policy/text';
 import { expectShape } from '../api/body';
 import type { ErrorKind } from '../api/errors';
 import type { Api, Input } from '../api/route';
 import { overviewOf } from '../page/overview';
+import { guestViewOf } from '../metadata/tree';
+import { fireAt, fireAtAll } from '../world/events';
+import { advance } from '../world/clock';
 import type { Vm } from '../world/records';
 import type { World } from '../world/world';
+import { EVENT_KINDS, type Fired } from './contract';
 import { loadFleet } from './fleet';
 import { clockOf, findVm, timelineOf, viewOf } from './views';
 
@@ -34,6 +41,17 @@ const SETTINGS = z.strictObject({
   logsRequests: z.optional(z.boolean()),
 });
 
+const ADVANCE = z.strictObject({ duration: z.union([z.number(), z.string()]) });
+const EVENT = z.strictObject({ kind: z.string(), vm: z.optional(z.string()), all: z.optional(z.boolean()) });
+
+function fireEvent(world: World, body: unknown): Fired {
+  const { kind: word, vm, all = false } = expectShape(EVENT, body);
+  const kind = EVENT_KINDS.find((known) => known === word);
+  if (!kind) throw new HostwardError(`${quote(word)} is not an event. Give ${either(EVENT_KINDS)}.`);
+  if (all === (vm !== undefined)) throw new HostwardError('Give either one VM or all of them.');
+  return vm === undefined ? fireAtAll(world, kind) : fireAt(world, findVm(world, vm), kind);
+}
+
 const vmOf = (world: World, { query }: Input): Vm => findVm(world, query.get('vm') ?? '');
 
 export const CONTROL_API: Api = {
@@ -59,6 +77,24 @@ export const CONTROL_API: Api = {
       read: (world, input) => ({ entries: timelineOf(world, vmOf(world, input).uid) }),
     },
     { method: 'GET', path: '/sim/overview', read: overviewOf },
+    { method: 'POST', path: '/sim/events', write: (world, { body }) => fireEvent(world, body) },
+    {
+      method: 'POST',
+      path: '/sim/advance',
+      write(world, { body }) {
+        advance(world, parseDuration(expectShape(ADVANCE, body).duration));
+        return clockOf(world);
+      },
+    },
+    { method: 'GET', path: '/sim/guest', read: (world, input) => guestViewOf(world, vmOf(world, input)) },
+    {
+      method: 'POST',
+      path: '/sim/watching',
+      write(world, input) {
+        world.save({ ...vmOf(world, input), watching: true });
+        return {};
+      },
+    },
     { method: 'GET', path: '/sim/outbox', read: (world) => ({ emails: world.outbox.rows() }) },
     { method: 'GET', path: '/sim/requests', read: (world) => ({ requests: world.requests.rows() }) },
     {

@@ -5,6 +5,7 @@ import type {
   Email,
   EventKind,
   Fired,
+  GuestView,
   LoggedRequest,
   Settings,
   TimelineEntry,
@@ -69,6 +70,16 @@ export class SimulatorControl {
 
   clock(): Promise<Clock> {
     return this.call('GET', 'clock');
+  }
+
+  /** What a VM's metadata service would answer. To look is not to read `maintenance-event`. */
+  guest(vm: string): Promise<GuestView> {
+    return this.call('GET', `guest?vm=${encodeURIComponent(vm)}`);
+  }
+
+  /** Counts as a read of `maintenance-event`, without which Compute Engine migrates a VM with no notice. */
+  async markWatching(vm: string): Promise<void> {
+    await this.call('POST', `watching?vm=${encodeURIComponent(vm)}`);
   }
 
   /** The e-mails that Yandex Cloud has sent. */

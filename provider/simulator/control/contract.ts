@@ -29,6 +29,7 @@ export type EntryKind =
   | 'started'
   | 'stopped'
   | 'deleted'
+  | 'scheduled'
   | 'announced'
   | 'rescheduled'
   | 'notice'
@@ -84,7 +85,7 @@ export interface VmView {
 
 export interface Clock {
   now: string;
-  /** Grows with every change, whichever process made it. */
+  /** Grows with every change to a VM or a zone, whichever process made it. */
   revision: number;
   seed: number;
   zonesDown: string[];
@@ -97,6 +98,20 @@ export interface Fired {
   /** How many VMs the event reached. */
   hit: number;
   skipped: { id: string; name: string; reason: string }[];
+}
+
+/** What a VM's metadata service holds. A directory is an object, and `upcoming-maintenance` is JSON text. */
+export interface MetadataTree {
+  [name: string]: string | MetadataTree;
+}
+
+export interface GuestView {
+  uid: string;
+  phase: Phase;
+  /** `maintenance-event` was read since the last event. */
+  watching: boolean;
+  /** Absent where the VM's options turn the service off. */
+  metadata?: MetadataTree;
 }
 
 export interface Email {

@@ -6,7 +6,7 @@ import { ApiError } from '../api/errors';
 import { GCE_STATUS } from '../gce/render';
 import { findingsOf, readVm } from '../world/judgement';
 import type { Vm } from '../world/records';
-import { dueAt, hostName, timestamp, type World } from '../world/world';
+import { dueAt, timestamp, type World } from '../world/world';
 import { YANDEX_STATUS } from '../yandex/render';
 import type { Clock, TimelineEntry, VmView } from './contract';
 
@@ -45,7 +45,7 @@ export function viewOf(world: World, vm: Vm): VmView {
   const { model, machine, policy } = reading;
   return {
     ...{ cloud, id, uid, name, scope, zone, phase },
-    host: hostName(vm),
+    host: vm.host,
     machine: model.describe(machine),
     labels: vm.instance.labels ?? {},
     status: (cloud === 'gce' ? GCE_STATUS : YANDEX_STATUS)[phase],
@@ -53,7 +53,7 @@ export function viewOf(world: World, vm: Vm): VmView {
     outcome: model.outcome(machine, policy),
     findings: findingsOf(reading),
     maintenanceEvent: vm.notice ?? 'NONE',
-    upcoming: upcoming?.announceAt === undefined ? optionalTime(upcoming?.startAt) : undefined,
+    upcoming: upcoming?.announced ? timestamp(upcoming.startAt) : undefined,
     nextChange: optionalTime(dueAt(vm)),
   };
 }

@@ -4,6 +4,8 @@ import type { Api } from '../api/route';
 import { selectFields } from './fields';
 import { INSTANCE_ROUTES } from './instances';
 import { LIST_ROUTES } from './lists';
+import { LOG_ROUTE } from './logging';
+import { MAINTENANCE_ROUTES } from './maintenance';
 import { NODE_GROUP_ROUTES } from './node-groups';
 import { renderOperation } from './render';
 import { ZONE_ROUTES } from './zone';
@@ -22,7 +24,14 @@ const ERRORS: Record<ErrorKind, [status: number, reason: string]> = {
 };
 
 export const GCE_API: Api = {
-  routes: [...INSTANCE_ROUTES, ...LIST_ROUTES, ...ZONE_ROUTES, ...NODE_GROUP_ROUTES],
+  routes: [
+    ...INSTANCE_ROUTES,
+    ...LIST_ROUTES,
+    ...ZONE_ROUTES,
+    ...NODE_GROUP_ROUTES,
+    ...MAINTENANCE_ROUTES,
+    LOG_ROUTE,
+  ],
   refuse(kind, message) {
     const [code, reason] = ERRORS[kind];
     const error = { code, message, errors: [{ message, domain: 'global', reason }] };

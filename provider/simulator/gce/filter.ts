@@ -22,7 +22,7 @@ function order(value: Scalar, operand: string): number {
 
 const COMPARISONS: Record<string, (value: Scalar, operand: string) => boolean> = {
   '=': (value, operand) => order(value, operand) === 0,
-  ':': (value, operand) => order(value, operand) === 0,
+  ':': (value, operand) => String(value).includes(operand),
   '<': (value, operand) => order(value, operand) < 0,
   '>': (value, operand) => order(value, operand) > 0,
   '<=': (value, operand) => order(value, operand) <= 0,

@@ -83,7 +83,7 @@ export function planInsert(world: World, place: Place, body: unknown): Change {
     params: undefined,
     scheduling: {},
   };
-  const vm: GceVm = { ...identity, ...newborn(world, uid), instance, disks: {} };
+  const vm: GceVm = { ...identity, ...newborn(uid), instance, disks: {} };
   attachDisks(vm, disks);
   mergeScheduling(world, vm, scheduling);
   return { type: 'insert', target: id, targetId: uid, apply: () => createVm(world, vm) };

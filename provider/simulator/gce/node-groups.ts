@@ -10,7 +10,7 @@ import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
 import type { Change, Route } from '../api/route';
 import { numericId } from '../world/chance';
-import { findingsOf, readGceVm, type Reading } from '../world/judgement';
+import { findingsOf, readGceVm } from '../world/judgement';
 import type { GceVm, NodeGroup } from '../world/records';
 import type { World } from '../world/world';
 import { found, placeOf, resourcePath, ZONE, zonePath, type Place } from './paths';
@@ -18,6 +18,7 @@ import { fingerprintOf, LINK_ROOT } from './render';
 import { INSERT_NODE_GROUP, PATCH_NODE_GROUP } from './requests';
 
 const NODE_GROUP = `${ZONE}/nodeGroups/{name}`;
+const MOST_NODES = 100;
 
 function planSave(world: World, type: string, place: Place, group: NodeGroup): Change {
   const nodeGroup = readNodeGroup(group);
@@ -32,9 +33,7 @@ function planSave(world: World, type: string, place: Place, group: NodeGroup): C
   for (const vm of type === 'patch' ? world.vms.rows(`${zonePath(place)}/`) : []) {
     const reading = readGceVm(world, vm as GceVm);
     if (reading.machine.nodeGroupName !== group.name) continue;
-    refuseIfBlocked(
-      findingsOf({ ...reading, machine: { ...reading.machine, nodeGroup } } as unknown as Reading),
-    );
+    refuseIfBlocked(findingsOf({ ...reading, machine: { ...reading.machine, nodeGroup } }));
   }
   const target = `${zonePath(place)}/nodeGroups/${group.name}`;
   return { type, target, targetId: group.id, apply: () => world.nodeGroups.put(target, group) };
@@ -43,8 +42,8 @@ function planSave(world: World, type: string, place: Place, group: NodeGroup): C
 export function planInsertNodeGroup(world: World, place: Place, size: number, body: unknown): Change {
   const given = expectShape(INSERT_NODE_GROUP, withoutNulls(body));
   const path = `${zonePath(place)}/nodeGroups/${given.name}`;
-  if (!Number.isInteger(size) || size < 0)
-    throw new ApiError('invalid', 'The number of nodes must be a whole number.');
+  if (!Number.isInteger(size) || size < 0 || size > MOST_NODES)
+    throw new ApiError('invalid', `A node group has 0 to ${MOST_NODES} nodes.`);
   if (world.nodeGroups.get(path)) throw new ApiError('exists', `The resource '${path}' already exists`);
   const group = { maintenancePolicy: 'DEFAULT', ...given, id: numericId(world.state.seed, path), size };
   return planSave(world, 'insert', place, group);

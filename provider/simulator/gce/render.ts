@@ -7,7 +7,7 @@ import type { Phase } from '../control/contract';
 import { numericId } from '../world/chance';
 import { readGceVm } from '../world/judgement';
 import type { GceVm, Operation } from '../world/records';
-import { hostName, timestamp, type World } from '../world/world';
+import { timestamp, type World } from '../world/world';
 
 export const LINK_ROOT = 'https://www.googleapis.com/compute/v1/';
 const WINDOW_MS = 4 * HOUR * 1000;
@@ -29,7 +29,7 @@ export const fingerprintOf = (value: unknown): string =>
 
 export function renderUpcoming(world: World, vm: GceVm): Values | undefined {
   const { upcoming } = vm;
-  if (!upcoming || upcoming.announceAt !== undefined) return undefined;
+  if (!upcoming?.announced) return undefined;
   return {
     type: 'SCHEDULED',
     maintenanceStatus: upcoming.started ? 'ONGOING' : 'PENDING',
@@ -44,7 +44,7 @@ export function renderUpcoming(world: World, vm: GceVm): Values | undefined {
 export const renderInstance = (world: World, vm: GceVm): Values => ({
   ...vm.instance,
   status: GCE_STATUS[vm.phase],
-  resourceStatus: { physicalHost: hostName(vm), upcomingMaintenance: renderUpcoming(world, vm) },
+  resourceStatus: { physicalHost: vm.host, upcomingMaintenance: renderUpcoming(world, vm) },
 });
 
 export function renderOperation(operation: Operation): Values {

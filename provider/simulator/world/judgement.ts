@@ -37,7 +37,7 @@ export const readYandexVm = (vm: YandexVm): Reading<YandexMachine, YandexPolicy>
 });
 
 export const readVm = (world: World, vm: Vm): Reading =>
-  (vm.cloud === 'gce' ? readGceVm(world, vm) : readYandexVm(vm)) as unknown as Reading;
+  vm.cloud === 'gce' ? readGceVm(world, vm) : readYandexVm(vm);
 
 export const findingsOf = ({ model, machine, policy }: Reading): Finding[] =>
   judge(model.rules, machine, policy, CAMEL_CASE).findings;
@@ -46,6 +46,9 @@ export function outcomeOf(world: World, vm: Vm): Outcome {
   const { model, machine, policy } = readVm(world, vm);
   return model.outcome(machine, policy);
 }
+
+export const gceMachineOf = (world: World, vm: Vm): GceMachine | undefined =>
+  vm.cloud === 'gce' ? readGceVm(world, vm).machine : undefined;
 
 export function refuseIfIllegal(world: World, vm: Vm): void {
   refuseIfBlocked(findingsOf(readVm(world, vm)));

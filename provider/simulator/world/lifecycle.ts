@@ -1,12 +1,38 @@
 /** What a VM's owner does to it, on either cloud. */
 import { ApiError } from '../api/errors';
-import { chance } from './chance';
+import type { Phase } from '../control/contract';
+import { anotherHost } from './hosts';
+import { outcomeOf } from './judgement';
 import type { Vm } from './records';
+import { comeToRest, loseLocalSsd, showNotice } from './steps';
+import { scheduleNodeMaintenance } from './upcoming';
 import type { World } from './world';
 
-export const HOSTS_PER_ZONE = 64;
+const PHASE_WORDS: Record<Phase, string> = {
+  running: 'is running',
+  notice: 'has had its notice of maintenance',
+  migrating: 'is migrating',
+  stopping: 'is shutting down',
+  unresponsive: 'is unresponsive',
+  down: 'is down',
+  stopped: 'is stopped',
+  wiped: 'is stopped',
+  deleted: 'is deleted',
+};
+
+export const describePhase = ({ phase }: Pick<Vm, 'phase'>): string => PHASE_WORDS[phase];
 
 export const isStopped = ({ phase }: Vm): boolean => phase === 'stopped' || phase === 'wiped';
+
+export function requireAtRest(vm: Vm): void {
+  if (vm.phase !== 'running')
+    throw new ApiError('precondition', `The instance ${vm.id} ${describePhase(vm)}.`);
+}
+
+export function requireZoneUp(world: World, zone: string): void {
+  if (!world.state.zonesDown.includes(zone)) return;
+  throw new ApiError('precondition', `The zone ${zone} is down. Try again once it is restored.`);
+}
 
 /** A Compute Engine name is unique in its zone, and a Yandex Cloud name in its folder. */
 export const holderKey = ({
@@ -20,17 +46,12 @@ export const holderKey = ({
 /** What makes a new VM's ids differ from those of the last one with its name. */
 export const lineage = (world: World, key: string): string => `${key} ${world.holders.get(key)?.uid ?? ''}`;
 
-export const newborn = (world: World, uid: string): Pick<Vm, 'uid' | 'host' | 'phase' | 'entries'> => ({
+export const newborn = (uid: string): Pick<Vm, 'uid' | 'host' | 'phase' | 'entries'> => ({
   uid,
-  host: 1 + Math.floor(chance(world.state.seed, `${uid} host`) * HOSTS_PER_ZONE),
+  host: '',
   phase: 'running',
   entries: 0,
 });
-
-export function requireZoneUp(world: World, zone: string): void {
-  if (!world.state.zonesDown.includes(zone)) return;
-  throw new ApiError('precondition', `The zone ${zone} is down. Try again once it is restored.`);
-}
 
 /** Makes the VM known by its name. */
 export function register(world: World, vm: Vm): void {
@@ -41,31 +62,34 @@ export function register(world: World, vm: Vm): void {
 export function createVm(world: World, vm: Vm): void {
   register(world, vm);
   if (vm.cloud === 'yandex') world.folders.put(`${vm.scope}/${vm.id}`, vm.id);
+  vm.host = anotherHost(world, vm);
   world.note(vm, 'created', 'Created.');
+  scheduleNodeMaintenance(world, vm);
   world.save(vm);
 }
 
 export function updateVm(world: World, vm: Vm, what: string): void {
+  // The deadline stands, but what happens at it follows the new policy.
+  if (vm.phase === 'notice') showNotice(vm, outcomeOf(world, vm).maintenance);
   world.note(vm, 'updated', `Updated: ${what}.`);
   world.save(vm);
 }
 
 export function startVm(world: World, vm: Vm): void {
   if (!isStopped(vm)) return;
-  Object.assign(vm, { phase: 'running', next: undefined, preempted: undefined });
-  world.note(vm, 'started', 'Started by hand.');
+  if (vm.next?.step === 'wipe') loseLocalSsd(world, vm);
+  Object.assign(vm, { host: anotherHost(world, vm), preempted: undefined });
+  comeToRest(world, vm, 'running', 'started', 'Started by hand.');
   world.save(vm);
 }
 
 export function stopVm(world: World, vm: Vm): void {
   if (isStopped(vm)) return;
-  vm.phase = 'stopped';
-  world.note(vm, 'stopped', 'Stopped by hand, so it does not restart by itself.');
+  comeToRest(world, vm, 'stopped', 'stopped', 'Stopped by hand, so it does not restart by itself.');
   world.save(vm);
 }
 
 export function deleteVm(world: World, vm: Vm): void {
-  vm.phase = 'deleted';
-  world.note(vm, 'deleted', 'Deleted.');
+  comeToRest(world, vm, 'deleted', 'deleted', 'Deleted.');
   world.save(vm);
 }

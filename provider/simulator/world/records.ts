@@ -1,6 +1,7 @@
 /** What a store holds. A change that today's stores could not be read under needs a new `FORMAT`. */
 import type { ApiInstance as GceInstance, ApiNodeGroup } from '../../policy/gce/api';
 import type { CloudName } from '../../policy/model';
+import type { EventOutcome } from '../../policy/outcome';
 import type { Values } from '../../policy/records';
 import type { ApiInstance as YandexInstance } from '../../policy/yandex/api';
 import type { Call } from '../api/call';
@@ -13,7 +14,7 @@ export interface WorldState {
   format: number;
   seed: number;
   now: number;
-  /** Grows with every change. */
+  /** Grows with every change to a VM or a zone. */
   revision: number;
   zonesDown: string[];
   faults: Faults;
@@ -22,12 +23,25 @@ export interface WorldState {
   logsRequests: boolean;
 }
 
+export type Cause = 'maintenance' | 'hostError';
+
 /** What the clock does next to a VM in a host event. */
-export type Step = 'move' | 'arrive' | 'halt' | 'fail' | 'recover' | 'boot' | 'wipe';
+export interface Next {
+  step: 'move' | 'arrive' | 'halt' | 'fail' | 'recover' | 'boot' | 'wipe';
+  at: number;
+  cause: Cause;
+  /** What the policy promised when the VM began to go down. Later changes to it come too late. */
+  fate?: Pick<EventOutcome, 'action' | 'localSsd' | 'localSsdRecoverySeconds'>;
+  /** Whether its local SSD data is recovered in time. */
+  recovered?: boolean;
+  staysOnHost?: boolean;
+}
 
 export interface Upcoming {
-  /** When the cloud tells of it. Until then, only the simulator knows. */
+  /** When the cloud is going to tell of it. */
   announceAt?: number;
+  /** Until then, only the simulator knows. */
+  announced?: boolean;
   startAt: number;
   latestStartAt: number;
   started?: boolean;
@@ -46,12 +60,12 @@ interface VmOf<Cloud extends CloudName, Instance> {
   zone: string;
   /** As the cloud serves it, less what follows from the members below. */
   instance: Instance & Values & { labels?: Record<string, string> };
-  host: number;
+  host: string;
   phase: Phase;
   /** How many entries its timeline has. */
   entries: number;
   /** The host event in progress. */
-  next?: { step: Step; at: number; cause: 'maintenance' | 'hostError' };
+  next?: Next;
   upcoming?: Upcoming;
   /** The value of `maintenance-event`, unless that is NONE. */
   notice?: string;

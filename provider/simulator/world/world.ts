@@ -13,11 +13,10 @@ import {
 } from './records';
 
 const STATE_KEY = 'world';
+export const SECOND = 1000;
 const EPOCH = Date.UTC(2030, 0, 1);
 
 export const timestamp = (at: number): string => new Date(at).toISOString().replace('.000Z', 'Z');
-
-export const hostName = ({ zone, host }: Vm): string => `${zone}-host-${host}`;
 
 /** When the clock next has something to do to a VM. */
 export function dueAt({ next, upcoming }: Vm): number | undefined {
@@ -84,7 +83,6 @@ export class World {
   write<T>(change: () => T): T {
     return this.store.write(() => {
       this.loadState();
-      this.state.revision += 1;
       const result = change();
       this.store.put(STATE_KEY, JSON.stringify(this.state));
       return result;
@@ -104,7 +102,7 @@ export class World {
   }
 
   /** A whole number from `low` to `high` that depends only on the seed, the VM and its past. */
-  roll(vm: Vm, question: string, low: number, high: number): number {
+  roll(vm: Vm, question: string, [low, high]: readonly [number, number]): number {
     return (
       low + Math.floor(chance(this.state.seed, `${vm.uid} ${vm.entries} ${question}`) * (high - low + 1))
     );
@@ -112,11 +110,12 @@ export class World {
 
   /** Adds to the VM's timeline. The VM must then be saved. */
   note(vm: Vm, kind: EntryKind, message: string): void {
-    const entry = { at: this.state.now, kind, phase: vm.phase, host: hostName(vm), message };
+    const entry = { at: this.state.now, kind, phase: vm.phase, host: vm.host, message };
     this.timelines.put(`${vm.uid}/${sortable(vm.entries++)}`, entry);
   }
 
   save(vm: Vm): void {
+    this.state.revision += 1;
     const at = vm.phase === 'deleted' ? undefined : dueAt(vm);
     const queued = at === undefined ? undefined : `${sortable(at)}/${vm.uid}`;
     if (queued !== vm.queued) {
@@ -124,7 +123,10 @@ export class World {
       if (queued !== undefined) this.queue.put(queued, vm.id);
       vm.queued = queued;
     }
-    if (vm.phase !== 'deleted') return this.vms.put(vm.id, vm);
+    if (vm.phase !== 'deleted') {
+      this.vms.put(vm.id, vm);
+      return;
+    }
     this.vms.remove(vm.id);
     this.names.remove(`${vm.name}/${vm.id}`);
     this.folders.remove(`${vm.scope}/${vm.id}`);

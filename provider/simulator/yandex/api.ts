@@ -3,6 +3,7 @@ import type { ErrorKind } from '../api/errors';
 import type { Api } from '../api/route';
 import { textId } from '../world/chance';
 import { INSTANCE_ROUTES } from './instances';
+import { MAINTENANCE_ROUTES } from './maintenance';
 import { packed, renderOperation } from './render';
 
 const ERRORS: Record<ErrorKind, [status: number, grpcCode: number]> = {
@@ -19,7 +20,7 @@ const ERRORS: Record<ErrorKind, [status: number, grpcCode: number]> = {
 };
 
 export const YANDEX_API: Api = {
-  routes: INSTANCE_ROUTES,
+  routes: [...INSTANCE_ROUTES, ...MAINTENANCE_ROUTES],
   refuse(kind, message) {
     const [status, code] = ERRORS[kind];
     const details = [packed('google.rpc.RequestInfo', { requestId: textId(code, message) })];

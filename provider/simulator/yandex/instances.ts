@@ -4,7 +4,7 @@ import { expectShape } from '../api/body';
 import { ApiError } from '../api/errors';
 import { pageOf, readPaging, unlessEmpty } from '../api/paging';
 import type { Change, Input, Route } from '../api/route';
-import { deleteVm, isStopped, requireZoneUp, startVm, stopVm } from '../world/lifecycle';
+import { deleteVm, requireAtRest, requireZoneUp, startVm, stopVm } from '../world/lifecycle';
 import type { Operation, YandexVm } from '../world/records';
 import type { World } from '../world/world';
 import { parseYandexFilter, type FilterFields } from './filter';
@@ -67,10 +67,6 @@ export function instanceMethod(name: string, plan: (world: World, vm: YandexVm) 
   };
 }
 
-export function requireRunning(vm: YandexVm): void {
-  if (isStopped(vm)) throw new ApiError('precondition', `Instance ${vm.id} is not running.`);
-}
-
 export const INSTANCE_ROUTES: Route[] = [
   {
     method: 'GET',
@@ -119,7 +115,7 @@ export const INSTANCE_ROUTES: Route[] = [
   }),
   instanceMethod('stop', (world, vm) => changeOf('StopInstance', vm, () => stopVm(world, vm))),
   instanceMethod('restart', (world, vm) => {
-    requireRunning(vm);
+    requireAtRest(vm);
     return changeOf('RestartInstance', vm, () => {
       stopVm(world, vm);
       startVm(world, vm);

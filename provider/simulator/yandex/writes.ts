@@ -91,7 +91,7 @@ export function planCreate(world: World, body: unknown): Change {
     gpuSettings: request.gpuSettings,
     fqdn: `${id}.auto.internal`,
   }) as YandexVm['instance'];
-  const vm: YandexVm = { ...identity, id, ...newborn(world, id), instance };
+  const vm: YandexVm = { ...identity, id, ...newborn(id), instance };
   refuseIfIllegal(world, vm);
   return withInstance(
     vm,
