@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import path from 'node:path';
 import type { Environment } from './cloud/access';
 import { GceApi } from './cloud/gce/api';
 import { GceClient } from './cloud/gce/client';
@@ -12,31 +10,11 @@ import { yandexAuthorization } from './cloud/yandex/credentials';
 import { HostwardError } from './policy/errors';
 import { quote } from './policy/text';
 import type { Simulator } from './simulator/simulator';
-import { storeExists } from './simulator/store-location';
+import { locate, storeExists, type Place } from './simulator/store-location';
 
 const CLOUD = 'cloud';
 const SIMULATOR = 'simulator:';
 const EMBEDDED_ORIGIN = 'http://localhost';
-
-/** The real cloud has neither. */
-interface Place {
-  origin?: string;
-  directory?: string;
-}
-
-function locate(simulator: string | undefined): Place {
-  if (simulator === undefined) return {};
-  if (!/^\w+:\/\/|^[\w.-]+:\d+\/?$/.test(simulator)) {
-    return { directory: path.resolve(simulator.replace(/^~(?=\/|$)/, homedir())) };
-  }
-  const url = /^https?:/i.test(simulator) && URL.canParse(simulator) ? new URL(simulator) : undefined;
-  // The setting is recorded in state, so it may hold no password, and the message does not repeat it.
-  if (url && url.href === `${url.origin}/`)
-    return { origin: url.origin.replace('//localhost', '//127.0.0.1') };
-  throw new HostwardError(
-    'The simulator must be a directory, or a URL with nothing after the port, such as http://127.0.0.1:8790.',
-  );
-}
 
 /** The `simulator` setting that a recorded backend stands for. */
 export const simulatorOf = (backend: string): string | undefined =>
@@ -119,14 +97,13 @@ export class Backend {
   }
 
   private embeddedTransport(directory: string): Transport {
-    return async ({ url, method, headers, body }) => {
+    return async (request) => {
       if (!this.exists()) {
         throw new HostwardError(
           `There is no simulator in ${directory}. Check the path, or create a VM there first: with a SimulatedInstance, or "hostward sim load".`,
         );
       }
-      const reply = await (await this.open(directory)).fetch(new Request(url, { method, headers, body }));
-      return { status: reply.status, body: await reply.text() };
+      return (await this.open(directory)).send(request);
     };
   }
 }

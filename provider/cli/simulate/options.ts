@@ -1,7 +1,19 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { SimulatorControl } from '../../simulator/control/client';
 import { simulatorOption } from '../options';
 
-export const locationOption = (): Option => simulatorOption().default('.hostward');
+const DEFAULT_DIRECTORY = '.hostward';
+
+export interface SimOptions {
+  simulator: string;
+  format?: 'text' | 'json';
+  seed?: number;
+}
+
+export const locationOption = (): Option =>
+  simulatorOption()
+    .default(DEFAULT_DIRECTORY)
+    .argParser((text) => text.trim() || DEFAULT_DIRECTORY);
 
 /** Reads an option's number, from 0 to `largest`. */
 export function numberUpTo(largest: number, { whole = true } = {}): (text: string) => number {
@@ -15,3 +27,11 @@ export const seedOption = (): Option =>
   new Option('--seed <n>', 'decides all chance in a new simulator (default: 1)').argParser(
     numberUpTo(2 ** 32),
   );
+
+/** Loads the simulator only now, when a command runs. */
+export async function connect(
+  { simulator, seed }: SimOptions,
+  { create = false } = {},
+): Promise<SimulatorControl> {
+  return (await import('./connect')).connectTo(simulator, { create, seed });
+}

@@ -14,7 +14,7 @@ import type { Vm } from '../world/records';
 import type { World } from '../world/world';
 import { EVENT_KINDS, type Fired } from './contract';
 import { loadFleet } from './fleet';
-import { clockOf, findVm, timelineOf, viewOf } from './views';
+import { aftermathOf, clockOf, findVm, timelineOf, viewOf } from './views';
 
 const STATUSES: Partial<Record<ErrorKind, number>> = {
   denied: 403,
@@ -49,7 +49,8 @@ function fireEvent(world: World, body: unknown): Fired {
   const kind = EVENT_KINDS.find((known) => known === word);
   if (!kind) throw new HostwardError(`${quote(word)} is not an event. Give ${either(EVENT_KINDS)}.`);
   if (all === (vm !== undefined)) throw new HostwardError('Give either one VM or all of them.');
-  return vm === undefined ? fireAtAll(world, kind) : fireAt(world, findVm(world, vm), kind);
+  const hits = vm === undefined ? fireAtAll(world, kind) : fireAt(world, findVm(world, vm), kind);
+  return { ...hits, ...aftermathOf(world) };
 }
 
 const vmOf = (world: World, { query }: Input): Vm => findVm(world, query.get('vm') ?? '');
@@ -83,7 +84,7 @@ export const CONTROL_API: Api = {
       path: '/sim/advance',
       write(world, { body }) {
         advance(world, parseDuration(expectShape(ADVANCE, body).duration));
-        return clockOf(world);
+        return aftermathOf(world);
       },
     },
     { method: 'GET', path: '/sim/guest', read: (world, input) => guestViewOf(world, vmOf(world, input)) },

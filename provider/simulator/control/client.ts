@@ -1,6 +1,7 @@
 import { HostwardError } from '../../policy/errors';
 import type { Call, Reply } from '../api/call';
 import type {
+  Advanced,
   Clock,
   Email,
   EventKind,
@@ -64,7 +65,7 @@ export class SimulatorControl {
   }
 
   /** Moves the clock by seconds, or by a duration such as "1h". */
-  advance(duration: number | string): Promise<Clock> {
+  advance(duration: number | string): Promise<Advanced> {
     return this.call('POST', 'advance', { duration });
   }
 

@@ -93,12 +93,23 @@ export interface Clock {
   nextChange?: string;
 }
 
-export interface Fired {
-  now: string;
+/** What a command set off. */
+export interface Happenings {
+  /** Up to 50 of the entries that it added to timelines, oldest first. */
+  happened: (TimelineEntry & { name: string })[];
+  /** How many more it added. */
+  unlisted: number;
+}
+
+export type Advanced = Clock & Happenings;
+
+export interface Hits {
   /** How many VMs the event reached. */
   hit: number;
   skipped: { id: string; name: string; reason: string }[];
 }
+
+export type Fired = Hits & Advanced;
 
 /** What a VM's metadata service holds. A directory is an object, and `upcoming-maintenance` is JSON text. */
 export interface MetadataTree {

@@ -5,10 +5,10 @@ import { quote } from '../../policy/text';
 import { ApiError } from '../api/errors';
 import { GCE_STATUS } from '../gce/render';
 import { findingsOf, readVm } from '../world/judgement';
-import type { Vm } from '../world/records';
+import type { StoredEntry, Vm } from '../world/records';
 import { dueAt, timestamp, type World } from '../world/world';
 import { YANDEX_STATUS } from '../yandex/render';
-import type { Clock, TimelineEntry, VmView } from './contract';
+import type { Advanced, Clock, TimelineEntry, VmView } from './contract';
 
 const PLAIN_NAME = /^[-\w]{1,63}$/;
 const MOST_IDS_NAMED = 5;
@@ -58,8 +58,19 @@ export function viewOf(world: World, vm: Vm): VmView {
   };
 }
 
+const viewOfEntry = ({ at, ...entry }: StoredEntry): TimelineEntry => ({ time: timestamp(at), ...entry });
+
 export const timelineOf = (world: World, uid: string): TimelineEntry[] =>
-  world.timelines.rows(`${uid}/`).map(({ at, ...entry }) => ({ time: timestamp(at), ...entry }));
+  world.timelines.rows(`${uid}/`).map(viewOfEntry);
+
+/** The clock after a write, and what the write set off. */
+export function aftermathOf(world: World): Advanced {
+  const { first, count } = world.noted;
+  const happened = first
+    .toSorted(([, a], [, b]) => a.at - b.at)
+    .map(([name, entry]) => ({ name, ...viewOfEntry(entry) }));
+  return { ...clockOf(world), happened, unlisted: count - first.length };
+}
 
 export function clockOf(world: World): Clock {
   const { now, revision, seed, zonesDown } = world.state;

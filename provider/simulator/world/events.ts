@@ -1,7 +1,7 @@
 /** The events that a user can fire. */
 import { DAY } from '../../policy/duration';
 import { HostwardError } from '../../policy/errors';
-import type { EventKind, Fired, Phase } from '../control/contract';
+import type { EventKind, Hits, Phase } from '../control/contract';
 import { outcomeOf } from './judgement';
 import { describePhase } from './lifecycle';
 import type { Vm } from './records';
@@ -89,26 +89,26 @@ function obstacleTo(world: World, vm: Vm, event: HostEvent): string | undefined 
   return event.phases?.includes(vm.phase) === false ? describePhase(vm) : event.obstacle?.(world, vm);
 }
 
-function fire(world: World, vms: Iterable<Vm>, event: HostEvent): Fired {
-  const fired: Fired = { now: timestamp(world.state.now), hit: 0, skipped: [] };
+function fire(world: World, vms: Iterable<Vm>, event: HostEvent): Hits {
+  const hits: Hits = { hit: 0, skipped: [] };
   const zones = new Set<string>();
   for (const vm of vms) {
     zones.add(vm.zone);
     const reason = obstacleTo(world, vm, event);
     if (reason !== undefined) {
-      fired.skipped.push({ id: vm.id, name: vm.name, reason });
+      hits.skipped.push({ id: vm.id, name: vm.name, reason });
       continue;
     }
     event.hit?.(world, vm);
     world.save(vm);
-    fired.hit += 1;
+    hits.hit += 1;
   }
   if (event.zoneIsDown !== undefined) {
     const others = world.state.zonesDown.filter((zone) => !zones.has(zone));
     world.state.zonesDown = event.zoneIsDown ? [...others, ...zones].sort() : others;
     world.state.revision += 1;
   }
-  return fired;
+  return hits;
 }
 
 /** One at a time, so that a large fleet is never in memory whole. */
@@ -116,13 +116,13 @@ function* everyVm(world: World): Generator<Vm> {
   for (const id of world.names.rows()) yield world.vms.get(id) as Vm;
 }
 
-export function fireAtAll(world: World, kind: EventKind): Fired {
-  const fired = fire(world, everyVm(world), EVENTS[kind]);
+export function fireAtAll(world: World, kind: EventKind): Hits {
+  const hits = fire(world, everyVm(world), EVENTS[kind]);
   if (kind === 'zone-restored') world.state.zonesDown = [];
-  return fired;
+  return hits;
 }
 
-export function fireAt(world: World, vm: Vm, kind: EventKind): Fired {
+export function fireAt(world: World, vm: Vm, kind: EventKind): Hits {
   const event = EVENTS[kind];
   const isZonal = event.zoneIsDown !== undefined;
   const obstacle = isZonal ? event.obstacle?.(world, vm) : obstacleTo(world, vm, event);

@@ -14,6 +14,7 @@ import {
 
 const STATE_KEY = 'world';
 export const SECOND = 1000;
+const MOST_NOTED = 50;
 const EPOCH = Date.UTC(2030, 0, 1);
 
 export const timestamp = (at: number): string => new Date(at).toISOString().replace('.000Z', 'Z');
@@ -53,6 +54,8 @@ export class World {
 
   /** As the transaction in progress sees it. */
   state: WorldState;
+  /** The first entries that the write in progress added to timelines, and how many it added in all. */
+  readonly noted = { first: [] as [name: string, entry: StoredEntry][], count: 0 };
 
   /** Gives an empty store its world, and checks that any other holds one that this build can read. */
   constructor(
@@ -83,6 +86,7 @@ export class World {
   write<T>(change: () => T): T {
     return this.store.write(() => {
       this.loadState();
+      Object.assign(this.noted, { first: [], count: 0 });
       const result = change();
       this.store.put(STATE_KEY, JSON.stringify(this.state));
       return result;
@@ -112,6 +116,7 @@ export class World {
   note(vm: Vm, kind: EntryKind, message: string): void {
     const entry = { at: this.state.now, kind, phase: vm.phase, host: vm.host, message };
     this.timelines.put(`${vm.uid}/${sortable(vm.entries++)}`, entry);
+    if (this.noted.count++ < MOST_NOTED) this.noted.first.push([vm.name, entry]);
   }
 
   save(vm: Vm): void {
