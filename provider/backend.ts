@@ -34,6 +34,8 @@ export interface BackendOptions {
   simulator?: string;
   signal?: AbortSignal;
   env?: Environment;
+  /** Carries the requests of a backend that is not embedded. Default: HTTP. */
+  transport?: Transport;
 }
 
 /** The real clouds or one simulator, behind the same REST clients. */
@@ -46,13 +48,13 @@ export class Backend {
   private readonly place: Place;
   private embedded: Promise<Simulator> | undefined;
 
-  constructor({ simulator, signal, env = process.env }: BackendOptions) {
+  constructor({ simulator, signal, env = process.env, transport: remote = httpTransport }: BackendOptions) {
     this.simulator = simulator;
     this.name = simulator === undefined ? CLOUD : SIMULATOR + simulator;
     this.place = locate(simulator);
 
     const { origin = EMBEDDED_ORIGIN, directory } = this.place;
-    const transport = directory === undefined ? httpTransport : this.embeddedTransport(directory);
+    const transport = directory === undefined ? remote : this.embeddedTransport(directory);
     const [google, yandex] =
       simulator === undefined
         ? [googleAuthorization(env), yandexAuthorization(env, transport, signal)]
