@@ -16,10 +16,9 @@ export const stringsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
 
 export function valueAt(root: unknown, path: Path): unknown {
-  return path.reduce(
-    (value, key) => (isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined),
-    root,
-  );
+  let value = root;
+  for (const key of path) value = isContainer(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return value;
 }
 
 /** Sets a member of a container that `root` already holds. */
@@ -31,10 +30,14 @@ export function setAt(root: Values, path: Path, value: unknown): void {
 }
 
 /** Where `marks`, which has the form of a value, is `true`. */
-export function markedPaths(marks: unknown, path: Path = [], found: Path[] = []): Path[] {
-  if (marks === true) found.push(path);
+export function markedPaths(marks: unknown, path: string[] = [], found: Path[] = []): Path[] {
+  if (marks === true) found.push([...path]);
   else if (isContainer(marks) && path.length < DEEPEST_ATTRIBUTE) {
-    for (const key in marks) markedPaths(marks[key], [...path, key], found);
+    for (const key of Object.keys(marks)) {
+      path.push(key);
+      markedPaths(marks[key], path, found);
+      path.pop();
+    }
   }
   return found;
 }

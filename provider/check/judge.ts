@@ -1,11 +1,12 @@
 /** Judges a whole stack, whichever reader it came from. */
 import { CAMEL_CASE, SNAKE_CASE, type Dialect } from '../policy/dialect';
-import { waive, type Finding, type Waivers } from '../policy/finding';
+import type { Finding } from '../policy/finding';
 import { findingOf } from '../policy/rule';
 import { ALL_RULES } from './all-rules';
 import { Links } from './links';
 import { OFFICIAL_DIALECTS } from './official/dialects';
 import { judgeNodeGroup, judgeOfficialVm } from './official/judge';
+import type { WaiverIndex } from './options';
 import { judgeOwn } from './own';
 import { findRivals } from './rivals';
 import { NOT_JUDGED } from './rules';
@@ -54,7 +55,13 @@ function quotesSensitive(resource: StackResource | undefined, links: Links): boo
   return inherits === true && quotesSensitive(links.templateOf(resource), links);
 }
 
-export function judgeStack(stack: Stack, waivers: ReadonlyMap<string, Waivers>): Report {
+function addressed(finding: Finding, { address, alias }: StackResource, waivers: WaiverIndex): Finding {
+  const { rule, severity, attribute, message, fix } = finding;
+  const waived = waivers.get(address)?.[rule] ?? waivers.get(alias)?.[rule] ?? finding.waived;
+  return { rule, severity, address, attribute, message, fix, waived };
+}
+
+export function judgeStack(stack: Stack, waivers: WaiverIndex): Report {
   const links = new Links(stack);
   const ownDialect = stack.spelling === 'snake' ? SNAKE_CASE : CAMEL_CASE;
   const dialectOf = ({ kind }: StackResource): Dialect =>
@@ -68,24 +75,17 @@ export function judgeStack(stack: Stack, waivers: ReadonlyMap<string, Waivers>):
   };
 
   for (const resource of stack.resources) {
-    const { address, alias = address, kind } = resource;
     const { findings, undecided } = judgeResource(resource, links, dialectOf(resource));
-    const addressed = (found: Finding[]): Finding[] =>
-      waive(found, { ...waivers.get(alias), ...waivers.get(address) }).map(({ rule, severity, ...rest }) => ({
-        rule,
-        severity,
-        address,
-        ...rest,
-      }));
-
     const shown = findings.length > 0 && quotesSensitive(resource, links) ? findings.map(withheld) : findings;
-    for (const finding of addressed([...shown, ...(rivalries.get(resource) ?? [])]))
-      report.findings.push(finding);
+    for (const finding of shown.concat(rivalries.get(resource) ?? [])) {
+      report.findings.push(addressed(finding, resource, waivers));
+    }
 
-    const tally = kind.role === 'vm' || kind.role === 'template' ? report.vms : report.policies;
+    const { role } = resource.kind;
+    const tally = role === 'vm' || role === 'template' ? report.vms : report.policies;
     tally.total++;
-    if (undecided === undefined) tally.judged++;
-    else report.notJudged.push(...addressed([notJudged(undecided)]));
+    if (undecided) report.notJudged.push(addressed(notJudged(undecided), resource, waivers));
+    else tally.judged++;
   }
   return report;
 }

@@ -13,11 +13,14 @@ export interface CheckOptions {
   strict?: boolean;
 }
 
+/** Waivers that have been checked, by address. */
+export type WaiverIndex = ReadonlyMap<string, Waivers>;
+
 export const fails = (finding: Finding, strict: boolean): boolean =>
   strict ? finding.waived === undefined : blocks(finding);
 
 /** Throws `HostwardError` for an unknown rule or a missing reason, either of which would waive less than its author thinks. */
-export function readWaivers(given: unknown): ReadonlyMap<string, Waivers> {
+export function readWaivers(given: unknown): WaiverIndex {
   if (given === undefined || given === null) return new Map();
   if (!isRecord(given))
     throw new HostwardError('Waivers are a map from an address to a map from a rule to its reason.');

@@ -6,7 +6,7 @@ export interface StackResource {
   /** As the user's tool prints it. */
   readonly address: string;
   /** A shorter or wider name by which a waiver can find it. */
-  readonly alias?: string;
+  readonly alias: string;
   readonly kind: Kind;
   /** The kind's attributes in Pulumi's spelling: absent if omitted, `UNKNOWN` if not known until apply. */
   readonly values: Values;

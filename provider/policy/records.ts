@@ -12,18 +12,22 @@ export function mapValues<From, To>(
   record: Readonly<Record<string, From>>,
   map: (value: From, key: string) => To | undefined,
 ): Record<string, To> {
-  const entries: [string, To][] = [];
-  for (const [key, value] of Object.entries(record)) {
-    const mapped = map(value, key);
-    if (mapped !== undefined) entries.push([key, mapped]);
+  let result: Record<string, To> = {};
+  for (const key of Object.keys(record)) {
+    const mapped = map(record[key] as From, key);
+    if (mapped === undefined) continue;
+    // Assigning to this one key would set the prototype.
+    if (key === '__proto__') result = { ...result, [key]: mapped };
+    else result[key] = mapped;
   }
-  return Object.fromEntries(entries);
+  return result;
 }
 
 /** The members of `record` that are named and present. */
 export function pick<T extends object>(record: T, keys: readonly (keyof T)[]): Partial<T> {
-  const present = keys.filter((key) => record[key] !== undefined);
-  return Object.fromEntries(present.map((key) => [key, record[key]])) as Partial<T>;
+  const result: Partial<T> = {};
+  for (const key of keys) if (record[key] !== undefined) result[key] = record[key];
+  return result;
 }
 
 /** The members of `wanted` whose value `current` does not have. */

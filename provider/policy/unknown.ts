@@ -5,6 +5,8 @@
  * unknown abandons the computation, so each one runs as soon as the fields that it reads are known.
  */
 
+import { mapValues } from './records';
+
 export const UNKNOWN: unique symbol = Symbol.for('hostward.unknown');
 export type Unknown = typeof UNKNOWN;
 
@@ -62,10 +64,8 @@ export function readEach<Source, Result>(
   readers: Readers<Source, Result>,
 ): Partial<TentativeMembers<Result>> {
   const view = decisive(source as Source);
-  const result: Record<string, unknown> = {};
-  for (const [key, read] of Object.entries<(source: Source) => unknown>(readers)) {
-    const value = attempt(() => read(view));
-    if (value !== undefined) result[key] = value;
-  }
-  return result as Partial<TentativeMembers<Result>>;
+  const members = mapValues<(source: Source) => unknown, unknown>(readers, (read) =>
+    attempt(() => read(view)),
+  );
+  return members as Partial<TentativeMembers<Result>>;
 }

@@ -15,7 +15,7 @@ import { attributesOf, KINDS } from '../../provider/check/kinds';
 import { addTo } from '../../provider/check/links';
 import { enforcesUnless, withProviderDefaults } from '../../provider/check/readers/program';
 import type { StackResource } from '../../provider/check/stack';
-import { fails, readWaivers, type CheckOptions } from '../../provider/check/options';
+import { fails, readWaivers, type CheckOptions, type WaiverIndex } from '../../provider/check/options';
 import { formatFinding, type Finding } from '../../provider/policy/finding';
 import { mapValues } from '../../provider/policy/records';
 import { fromTerraform, terraformName } from '../../provider/policy/schema/terraform-form';
@@ -64,7 +64,7 @@ function readElement(element: TerraformResource): StackResource | undefined {
 
 /** Judges each VM under the construct that it is added to. Errors stop the synth, and the rest become annotations. */
 export class MaintenanceAspect implements IAspect {
-  private readonly waivers: ReturnType<typeof readWaivers>;
+  private readonly waivers: WaiverIndex;
   private readonly strict: boolean;
   private readonly findings = new WeakMap<TerraformStack, Map<string | undefined, Finding[]>>();
 

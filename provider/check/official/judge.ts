@@ -1,10 +1,9 @@
 import type { Dialect } from '../../policy/dialect';
 import type { Finding } from '../../policy/finding';
-import type { GceMachine } from '../../policy/gce/machine';
 import { GROUP_RULES } from '../../policy/gce/rules/node-group';
 import type { Values } from '../../policy/records';
 import { judge, type Rule } from '../../policy/rule';
-import { UNKNOWN, type TentativeMembers } from '../../policy/unknown';
+import { fieldAtFault } from '../../resources/judging';
 import type { Links } from '../links';
 import type { Gap, StackResource } from '../stack';
 import { awaiting, type Verdict } from '../verdict';
@@ -27,41 +26,28 @@ export function judgeNodeGroup(group: StackResource, dialect: Dialect): Verdict 
   };
 }
 
-/** Says so if a finding is about a field that the resource leaves out, since its reader will look for it there. */
-function notingOmission(finding: Finding, omitted: Values, dialect: Dialect): Finding {
-  const [field, value] =
-    Object.entries(omitted).find(([name]) => dialect.name(name) === finding.attribute) ?? [];
-  if (field === undefined || finding.severity !== 'error' || value === UNKNOWN) return finding;
-  return {
-    ...finding,
-    message: `${finding.message} Left out, this is ${dialect.value(field, value as string)}.`,
-  };
+/** Says so if an error is about a field that the resource leaves out, since its reader will look for it there. */
+function notingOmission(finding: Finding, given: Values, defaults: Values, dialect: Dialect): Finding {
+  const field = fieldAtFault(finding, defaults, dialect);
+  if (field === undefined || field in given || finding.severity !== 'error') return finding;
+  const assumed = dialect.value(field, defaults[field] as string | boolean);
+  return { ...finding, message: `${finding.message} Left out, this is ${assumed}.` };
 }
 
 export function judgeOfficialVm(resource: StackResource, links: Links, dialect: Dialect): Verdict {
   const { model, inherits, role } = resource.kind;
   const { findings, machine, policy } = readOfficialVm(resource, links, dialect);
-  const defaults: Values = model.omittedPolicy(machine);
-  const judgement = judge(model.rules, machine, { ...defaults, ...policy }, dialect);
+  const defaults = model.omittedPolicy(machine);
+  const judgement = judge(model.rules, machine, Object.assign({}, defaults, policy), dialect);
 
   for (const finding of judgement.findings) {
     // The group's own resource answers for these.
-    if (GROUP_RULE_IDS.includes(finding.rule)) continue;
-    findings.push(
-      notingOmission(
-        finding,
-        Object.fromEntries(Object.entries(defaults).filter(([name]) => !(name in policy))),
-        dialect,
-      ),
-    );
+    if (!GROUP_RULE_IDS.includes(finding.rule))
+      findings.push(notingOmission(finding, policy, defaults, dialect));
   }
   if (resource.replaced && role === 'vm' && model.cloud === 'gce') {
     const before = readOfficialVm(resource, links, dialect, resource.replaced).machine;
-    const [was, willBe] = [before, machine] as unknown as [
-      TentativeMembers<GceMachine>,
-      TentativeMembers<GceMachine>,
-    ];
-    findings.push(...checkReplacement(was, willBe, dialect));
+    findings.push(...checkReplacement(before, machine, dialect));
   }
 
   if (!judgement.deferred.some(({ severity }) => severity === 'error')) return { findings };

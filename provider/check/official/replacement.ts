@@ -2,7 +2,7 @@ import type { Dialect } from '../../policy/dialect';
 import type { Finding } from '../../policy/finding';
 import type { GceMachine } from '../../policy/gce/machine';
 import { findingOf } from '../../policy/rule';
-import { attempt, decisive, UNKNOWN, type TentativeMembers } from '../../policy/unknown';
+import { attempt, decisive, UNKNOWN } from '../../policy/unknown';
 import { REPLACES_VM } from '../rules';
 
 /** The attributes that Google's provider cannot change in place, each read so that omitted equals default. */
@@ -15,14 +15,10 @@ const REPLACING: Record<string, (machine: GceMachine) => string | number | boole
 };
 
 /** The changes that make Google's provider replace the VM `before` with `after`. */
-export function checkReplacement(
-  before: TentativeMembers<GceMachine>,
-  after: TentativeMembers<GceMachine>,
-  dialect: Dialect,
-): Finding[] {
+export function checkReplacement(before: object, after: object, dialect: Dialect): Finding[] {
   return Object.entries(REPLACING).flatMap(([attribute, read]) => {
     const [was, willBe] = [before, after].map((machine) =>
-      attempt(() => read(decisive<GceMachine>(machine))),
+      attempt(() => read(decisive(machine as GceMachine))),
     );
     if (was === willBe || was === UNKNOWN || willBe === UNKNOWN) return [];
     // The provider keeps the model that it finds if the program names none.

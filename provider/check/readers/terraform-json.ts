@@ -14,28 +14,25 @@ const valuesOf = (kind: Kind, json: unknown): Values => fromTerraform(attributes
 const marksAny = (kind: Kind, marks: unknown): boolean =>
   marks === true || markedPaths(fromTerraform(kind.judged, recordOf(marks))).length > 0;
 
-/** The resource of a kind that is judged, if `entry` is one. */
-function identify({
-  type,
-  mode = 'managed',
-  address,
-  name,
-  deposed,
-  deposed_key,
-}: Values): Pick<StackResource, 'kind' | 'address' | 'alias'> | undefined {
-  const kind = KINDS.get(type);
-  if (!kind || mode !== 'managed' || deposed || deposed_key) return undefined;
-  const full =
-    typeof address === 'string' ? address : [type, name].filter((part) => typeof part === 'string').join('.');
-  return { kind, address: full, alias: full.replace(INDEX, '') };
+/** Absent unless `entry` is a managed resource that is judged, and not a deposed copy of one. */
+function kindOf({ type, mode = 'managed', deposed, deposed_key: deposedKey }: Values): Kind | undefined {
+  return mode === 'managed' && !deposed && !deposedKey ? KINDS.get(type) : undefined;
 }
 
+function addressOf({ address, type, name }: Values): string {
+  return typeof address === 'string'
+    ? address
+    : [type, name].filter((part) => typeof part === 'string').join('.');
+}
+
+const withoutIndexes = (address: string): string => address.replace(INDEX, '');
+
 function isOmitted(kind: Kind, path: Path, configured: ConfiguredResource | undefined): boolean {
-  const names = path.filter((key) => !/^\d/.test(key));
-  if (!kind.computed.includes(names.join('.'))) return false;
+  const dottedPath = path.join('.').replace(/\.\d+/, '');
+  if (!kind.computed.includes(dottedPath)) return false;
   if (configured) return configured.omits(path);
   // With no configuration to ask: a program seldom computes a whole block, but may well compute a value.
-  return path.length === 1 && !['string', 'duration'].includes(kind.judged[names.join()]?.shape.kind ?? '');
+  return path.length === 1 && !['string', 'duration'].includes(kind.judged[dottedPath]?.shape.kind ?? '');
 }
 
 function plannedValues(kind: Kind, change: Values, configured: ConfiguredResource | undefined): Values {
@@ -63,35 +60,42 @@ function resolveReferences(references: string[], { module_address: module, index
   ]);
 }
 
+function readChange(
+  entry: Values,
+  configuration: Map<string, ConfiguredResource>,
+): StackResource | undefined {
+  const kind = kindOf(entry);
+  const change = recordOf(entry.change);
+  const actions = stringsOf(change.actions);
+  if (!kind || ['delete', 'forget'].includes(actions.join())) return undefined;
+
+  const address = addressOf(entry);
+  const alias = withoutIndexes(address);
+  const configured = configuration.get(alias);
+  const values = plannedValues(kind, change, configured);
+  const before = (): Values => valuesOf(kind, change.before);
+  return {
+    address,
+    alias,
+    kind,
+    values,
+    replaced: mayReplaceForScheduling(change) ? before() : undefined,
+    isSensitive: () => marksAny(kind, change.after_sensitive) || marksAny(kind, change.before_sensitive),
+    enforces(dottedPath) {
+      const path = dottedPath.split('.');
+      // What a VM already has, a plan shows whether or not the program writes it.
+      const written = configured?.writes(kind.computed.includes(dottedPath) ? path : path.slice(0, 1));
+      return actions.includes('create') || !!written || valueAt(before(), path) !== valueAt(values, path);
+    },
+    sourcesOf: (attribute) => resolveReferences(configured?.referencesOf(attribute) ?? [], entry),
+  };
+}
+
 export function readPlan(plan: Values): Stack {
   const configuration = readConfiguration(plan.configuration);
-  const resources = recordsOf(plan.resource_changes).flatMap((entry): StackResource[] => {
-    const identity = identify(entry);
-    const change = recordOf(entry.change);
-    if (!identity || change.after === null) return [];
-    const actions = stringsOf(change.actions);
-    if (actions.length === 1 && (actions[0] === 'delete' || actions[0] === 'forget')) return [];
-
-    const { kind } = identity;
-    const configured = configuration.get(identity.alias ?? '');
-    const values = plannedValues(kind, change, configured);
-    const before = (): Values => valuesOf(kind, change.before);
-    return [
-      {
-        ...identity,
-        values,
-        replaced: mayReplaceForScheduling(change) ? before() : undefined,
-        isSensitive: () => marksAny(kind, change.after_sensitive) || marksAny(kind, change.before_sensitive),
-        enforces(dottedPath) {
-          const path = dottedPath.split('.');
-          // What a VM already has, a plan shows whether or not the program writes it.
-          const written = configured?.writes(kind.computed.includes(dottedPath) ? path : path.slice(0, 1));
-          return actions.includes('create') || !!written || valueAt(before(), path) !== valueAt(values, path);
-        },
-        sourcesOf: (attribute) => resolveReferences(configured?.referencesOf(attribute) ?? [], entry),
-      },
-    ];
-  });
+  const resources = recordsOf(plan.resource_changes).flatMap(
+    (entry) => readChange(entry, configuration) ?? [],
+  );
   return { spelling: 'snake', resources, gaps: plan.errored === true ? [FAILED_RUN] : [] };
 }
 
@@ -102,21 +106,22 @@ function resourcesIn(module: Values, depth: number): Values[] {
   );
 }
 
+function readStateEntry(entry: Values): StackResource | undefined {
+  const kind = kindOf(entry);
+  if (!kind) return undefined;
+  const address = addressOf(entry);
+  return {
+    address,
+    alias: withoutIndexes(address),
+    kind,
+    values: valuesOf(kind, entry.values),
+    isSensitive: () => marksAny(kind, entry.sensitive_values),
+    enforces: () => false,
+    sourcesOf: () => [],
+  };
+}
+
 export function readState(state: unknown): Stack {
-  const resources = resourcesIn(recordOf(recordOf(state).root_module), 0).flatMap(
-    (entry): StackResource[] => {
-      const identity = identify(entry);
-      if (!identity) return [];
-      return [
-        {
-          ...identity,
-          values: valuesOf(identity.kind, entry.values),
-          isSensitive: () => marksAny(identity.kind, entry.sensitive_values),
-          enforces: () => false,
-          sourcesOf: () => [],
-        },
-      ];
-    },
-  );
-  return { spelling: 'snake', resources };
+  const entries = resourcesIn(recordOf(recordOf(state).root_module), 0);
+  return { spelling: 'snake', resources: entries.flatMap((entry) => readStateEntry(entry) ?? []) };
 }

@@ -1,6 +1,6 @@
 import { judgeStack, type Report, type Tally } from '../../check/judge';
 import { readStack } from '../../check/readers/document';
-import { fails, readWaivers } from '../../check/options';
+import { fails, readWaivers, type WaiverIndex } from '../../check/options';
 import { HostwardError, messageOf } from '../../policy/errors';
 import { formatFinding, type Finding } from '../../policy/finding';
 import { plural } from '../../policy/text';
@@ -28,7 +28,7 @@ async function readAs<T>(file: string, limitMib: number, read: (text: string) =>
   }
 }
 
-async function parseWaivers(text: string): Promise<ReturnType<typeof readWaivers>> {
+async function parseWaivers(text: string): Promise<WaiverIndex> {
   const { parse } = await import('yaml');
   let given: unknown;
   try {

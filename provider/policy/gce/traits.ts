@@ -10,11 +10,17 @@ export function seriesOf(machineType: string): string {
   return first === 'custom' ? 'n1' : first;
 }
 
+// Most rules ask about the same machine in turn.
+let lastLookup: { machineType?: string; row?: CatalogRow } = {};
+
 export function catalogRow(machineType: string): CatalogRow | undefined {
-  const series = seriesOf(machineType);
-  return CATALOG.find(
-    (row) => (row.series?.includes(series) ?? true) && (row.types?.test(machineType) ?? true),
-  );
+  if (lastLookup.machineType !== machineType) {
+    const series = seriesOf(machineType);
+    const fits = (row: CatalogRow): boolean =>
+      (row.series?.includes(series) ?? true) && (row.types?.test(machineType) ?? true);
+    lastLookup = { machineType, row: CATALOG.find(fits) };
+  }
+  return lastLookup.row;
 }
 
 /** The row that gives a machine's notices, which an attached GPU changes. */

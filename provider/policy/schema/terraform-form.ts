@@ -3,8 +3,14 @@ import { isRecord, mapValues, type Values } from '../records';
 import { snakeCase } from '../text';
 import type { Attribute, Attributes, Shape } from './shape';
 
-export const terraformName = (name: string, attribute?: Attribute): string =>
-  attribute?.terraformName ?? snakeCase(name);
+// A large plan asks for the same few dozen names a million times.
+const snakeNames = new Map<string, string>();
+
+export function terraformName(name: string, attribute?: Attribute): string {
+  let snake = attribute?.terraformName ?? snakeNames.get(name);
+  if (snake === undefined) snakeNames.set(name, (snake = snakeCase(name)));
+  return snake;
+}
 
 function mapElements(value: unknown, map: (element: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map(map);
