@@ -3,11 +3,9 @@ import { SNAKE_CASE } from '../policy/dialect';
 import { HostwardError } from '../policy/errors';
 import { blocks, formatFinding, Refusal, type Finding } from '../policy/finding';
 import type { Values } from '../policy/records';
-import { plural } from '../policy/text';
-import type { DataSource, Resource } from '../resources/resource';
+import { plural, quote } from '../policy/text';
+import type { DataSource, Plan, Resource } from '../resources/resource';
 import { SEVERITY, type AttributePath, type Diagnostic } from './wire/messages';
-
-const MOST_WRITES_LISTED = 50;
 
 export const pathTo = (attributeName: string): AttributePath => ({ steps: [{ attributeName }] });
 
@@ -50,13 +48,11 @@ export function failureDiagnostics(error: unknown): Diagnostic[] {
 }
 
 /** Names what an apply would write, for a plan whose attributes cannot. */
-export function writesDiagnostic(writes: readonly string[]): Diagnostic {
-  const unlisted = writes.length - MOST_WRITES_LISTED;
-  const lines = [...writes.slice(0, MOST_WRITES_LISTED), ...(unlisted > 0 ? [`and ${unlisted} more`] : [])];
+export function writesDiagnostic({ state, writes }: Plan): Diagnostic {
   return {
     severity: SEVERITY.warning,
-    summary: `This changes ${plural(writes.length, 'VM')}, starting with ${writes[0] ?? ''}`,
+    summary: `${quote(state.id)} changes the policy of ${plural(writes.length, 'VM')}.`,
     // Terraform does not wrap an indented line.
-    detail: lines.map((line) => `  ${line}`).join('\n'),
+    detail: writes.map((line) => `  ${line}`).join('\n'),
   };
 }

@@ -9,7 +9,7 @@ import { PartialApply, type Plan, type Resource, type Snapshot } from '../resour
 import type { Session } from '../resources/session';
 import { beyondValidation, failureDiagnostics, pathTo, writesDiagnostic } from './diagnostics';
 import { SCHEMA_VERSION } from './schema';
-import { plannedState, settled, stateAfter, upgraded } from './state';
+import { openInputs, plannedState, settled, stateAfter, upgraded } from './state';
 import type { Request, Response } from './wire/messages';
 import { pack, unpack } from './wire/values';
 
@@ -82,10 +82,13 @@ export async function plan(resource: Resource, request: Request, session: Sessio
   });
   const diagnostics = beyondValidation(resource, config, planned.findings);
   if (planned.findings.some(blocks)) return { diagnostics };
-  if (hidesWrites(resource, planned)) diagnostics.push(writesDiagnostic(planned.writes));
+  if (hidesWrites(resource, planned)) diagnostics.push(writesDiagnostic(planned));
+  const state = plannedState(attributes, planned.state, configured, prior);
+  const open = openInputs(attributes, state, prior);
   return {
     diagnostics,
-    state: pack(plannedState(attributes, planned.state, configured, prior)),
+    state: pack({ ...state, ...open }),
+    legacyTypeSystem: Object.keys(open).length > 0,
     requiresReplace: planned.replaces.map((name) => pathTo(terraformName(name, attributes[name]))),
     private: writePrivate(prior ? kept : {}, owner),
   };

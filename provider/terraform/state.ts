@@ -3,6 +3,7 @@
  * configured or the prior one, and an applied value is exactly the planned one wherever that was known.
  */
 import { isDeepStrictEqual } from 'node:util';
+import { inputAttributes } from '../policy/inputs';
 import { isRecord, mapValues, type Values } from '../policy/records';
 import type { Attributes, Shape } from '../policy/schema/shape';
 import { fromTerraform, terraformName, toTerraform } from '../policy/schema/terraform-form';
@@ -28,13 +29,26 @@ export function plannedState(
   prior: Values | null,
 ): Values {
   const planned = stateAfter(attributes, state, prior);
-  for (const [key, attribute] of Object.entries(attributes)) {
-    if (attribute.presence === 'computed') continue;
+  for (const [key, attribute] of Object.entries(inputAttributes(attributes))) {
     const name = terraformName(key, attribute);
     const keepsPrior = planned[name] === prior?.[name] && planned[name] !== null && config[name] !== null;
     if (!keepsPrior) planned[name] = config[name];
   }
   return planned;
+}
+
+/**
+ * The inputs that a plan must leave open: objects, which may be another provider's whole resource, and
+ * which change. Providers on Terraform's older SDK, such as Google's and Yandex's, respell a resource as
+ * they apply it (null becomes "", a name becomes a URL). The engine forgives them that, but would fail our
+ * apply for having planned the earlier spelling.
+ */
+export function openInputs(attributes: Attributes, planned: Values, prior: Values | null): Values {
+  const names = Object.entries(inputAttributes(attributes))
+    .filter(([, { shape }]) => shape.kind === 'object')
+    .map(([key, attribute]) => terraformName(key, attribute))
+    .filter((name) => planned[name] !== null && planned[name] !== prior?.[name]);
+  return Object.fromEntries(names.map((name) => [name, UNKNOWN]));
 }
 
 /** `planned`, with each unknown taken from `actual`. Whatever else differs, the next refresh shows. */

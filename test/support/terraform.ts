@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { findEngine } from '../../scripts/engines/engines';
+import { startCloud } from '../../sdk/testing';
 import { describeWith } from './engines';
-import { hostward, run, scratchDirectory } from './process';
+import { hostward, ROOT, run, scratchDirectory } from './process';
 
 export const REQUIRE_HOSTWARD = `terraform {
   required_providers {
@@ -63,6 +64,12 @@ export class Workspace {
     writeFileSync(this.path('versions.tf'), REQUIRE_HOSTWARD);
     writeFileSync(this.path('main.tf'), body.replace(/^\n/, ''));
     return this;
+  }
+
+  /** Changes main.tf, which must hold `before`. */
+  edit(before, after) {
+    expect(this.read('main.tf')).toContain(before);
+    writeFileSync(this.path('main.tf'), this.read('main.tf').replace(before, after));
   }
 
   /** What a process needs to run the engine here, once the directory is initialised. */
@@ -143,4 +150,23 @@ function bySeverity(diagnostics) {
         address,
       }));
   return { errors: of('error'), warnings: of('warning') };
+}
+
+/** A workspace that holds a copy of one of the examples. */
+export function exampleWorkspace(engine, name, options = {}) {
+  const workspace = new Workspace(engine, options);
+  const example = path.join(ROOT, 'examples', name);
+  for (const file of readdirSync(example).filter((each) => each.endsWith('.tf')))
+    copyFileSync(path.join(example, file), workspace.path(file));
+  return workspace;
+}
+
+const clouds = [];
+afterAll(() => Promise.all(clouds.splice(0).map((cloud) => cloud.close())));
+
+/** A simulator that is closed after the test file. It is served, unless `options` name a directory. */
+export async function testCloud(options = { serve: true }) {
+  const cloud = await startCloud(options);
+  clouds.push(cloud);
+  return cloud;
 }

@@ -66,7 +66,7 @@ function judgeListing(model: Model, vms: readonly Facts[], config: Values, diale
     }),
   );
   if (included.length === 0) {
-    const fix = 'Check the labels. If this program creates the VMs, make the fleet depend on them.';
+    const fix = 'Check the labels. VMs that this run creates join at apply, if the fleet depends on them.';
     const problem = { attribute: config.all ? 'all' : 'labels', message: 'No VM is selected.', fix };
     findings.push(findingOf(LIFECYCLE.emptyFleet, problem, dialect));
   }

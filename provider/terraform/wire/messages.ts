@@ -58,6 +58,8 @@ export interface Response {
   state?: DynamicValue;
   private?: Uint8Array;
   requiresReplace?: AttributePath[];
+  /** Has the engine accept a planned input that is not the configured one. */
+  legacyTypeSystem?: boolean;
   importedResources?: { typeName: string; state: DynamicValue; private: Uint8Array }[];
   provider?: Schema;
   resourceSchemas?: Record<string, Schema>;
@@ -132,6 +134,7 @@ const CALLS = {
       requiresReplace: many(2, 'AttributePath'),
       private: bytes(3),
       diagnostics: diagnostics(4),
+      legacyTypeSystem: flag(5),
     },
   ],
   ApplyResourceChange: [
