@@ -80,9 +80,17 @@ class Parser {
   }
 
   private regex(depth: number): Predicate {
-    if (this.text.quoted() === undefined)
-      this.text.expect(depth === 0 ? /\S+/y : /[^\s)]+/y, 'a regular expression');
-    return this.text.fail('Regular expressions are not served');
+    const bare = depth === 0 ? /\S+/y : /[^\s)]+/y;
+    const source = this.text.quoted() ?? this.text.expect(bare, 'a regular expression');
+    // RE2, as in the cloud, takes linear time on any pattern. Few lists need it, so it loads late.
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const { RE2JS } = require('re2js') as typeof import('re2js');
+    try {
+      const pattern = RE2JS.compile(source);
+      return (value) => pattern.matches(String(value));
+    } catch {
+      return this.text.fail(`${quote(source)} is not a regular expression`);
+    }
   }
 }
 
