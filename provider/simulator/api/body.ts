@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { isRecord } from '../../policy/records';
+import { isRecord, mapValues } from '../../policy/records';
 import { quote } from '../../policy/text';
 import { ApiError } from './errors';
 
@@ -51,8 +51,7 @@ export function expectShape<T>(shape: z.ZodMiniType<T>, value: unknown): T {
 export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((item) => item !== null).map(withoutNulls);
   if (!isRecord(value)) return value;
-  const present = Object.entries(value).filter(([, member]) => member !== null);
-  return Object.fromEntries(present.map(([name, member]) => [name, withoutNulls(member)]));
+  return mapValues(value, (member) => (member === null ? undefined : withoutNulls(member)));
 }
 
 export const matching = (pattern: RegExp): z.ZodMiniString<string> => z.string().check(z.regex(pattern));

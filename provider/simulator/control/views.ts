@@ -47,7 +47,7 @@ export function viewOf(world: World, vm: Vm): VmView {
     ...{ cloud, id, uid, name, scope, zone, phase },
     host: vm.host,
     machine: model.describe(machine),
-    labels: vm.instance.labels ?? {},
+    labels: world.whole(vm).instance.labels ?? {},
     status: (cloud === 'gce' ? GCE_STATUS : YANDEX_STATUS)[phase],
     policy: spellFields(model.fields, policy),
     outcome: model.outcome(machine, policy),
@@ -61,7 +61,7 @@ export function viewOf(world: World, vm: Vm): VmView {
 const viewOfEntry = ({ at, ...entry }: StoredEntry): TimelineEntry => ({ time: timestamp(at), ...entry });
 
 export const timelineOf = (world: World, uid: string): TimelineEntry[] =>
-  world.timelines.rows(`${uid}/`).map(viewOfEntry);
+  world.timelines.rows(`${uid}/`).flat().map(viewOfEntry);
 
 /** The clock after a write, and what the write set off. */
 export function aftermathOf(world: World): Advanced {

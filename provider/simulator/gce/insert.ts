@@ -8,7 +8,7 @@ import { unlessEmpty } from '../api/paging';
 import type { Change } from '../api/route';
 import { numericId } from '../world/chance';
 import { createVm, holderKey, lineage, newborn, requireZoneUp } from '../world/lifecycle';
-import type { GceVm } from '../world/records';
+import type { WholeGceVm } from '../world/records';
 import { timestamp, type World } from '../world/world';
 import { zonePath, type Place } from './paths';
 import { fingerprintOf, LINK_ROOT } from './render';
@@ -17,14 +17,14 @@ import { mergeScheduling } from './scheduling';
 
 type Insert = z.infer<typeof INSERT>;
 
-const zoneLink = (vm: Pick<GceVm, 'scope' | 'zone'>): string =>
+const zoneLink = (vm: Pick<WholeGceVm, 'scope' | 'zone'>): string =>
   `${LINK_ROOT}projects/${vm.scope}/zones/${vm.zone}`;
 
-export const machineTypeLink = (vm: Pick<GceVm, 'scope' | 'zone'>, reference: string): string =>
+export const machineTypeLink = (vm: Pick<WholeGceVm, 'scope' | 'zone'>, reference: string): string =>
   `${zoneLink(vm)}/machineTypes/${parseMachineType(reference)}`;
 
 export function acceleratorsOf(
-  vm: Pick<GceVm, 'scope' | 'zone'>,
+  vm: Pick<WholeGceVm, 'scope' | 'zone'>,
   cards: Insert['guestAccelerators'],
 ): Insert['guestAccelerators'] {
   return unlessEmpty(cards)?.map(({ acceleratorType = '', acceleratorCount }) => ({
@@ -44,7 +44,7 @@ export const metadataOf = ({ items }: z.infer<typeof METADATA> = {}): Values => 
   items: unlessEmpty(items),
 });
 
-function attachDisks(vm: GceVm, disks: Insert['disks']): void {
+function attachDisks(vm: WholeGceVm, disks: Insert['disks']): void {
   vm.instance.disks = disks.map(({ initializeParams = {}, ...disk }, index) => {
     const attached = { mode: 'READ_WRITE', boot: false, deviceName: `disk-${index}`, ...disk, index };
     if (disk.type === 'SCRATCH') return { interface: 'NVME', ...attached, diskSizeGb: '375' };
@@ -83,7 +83,8 @@ export function planInsert(world: World, place: Place, body: unknown): Change {
     params: undefined,
     scheduling: {},
   };
-  const vm: GceVm = { ...identity, ...newborn(uid), instance, disks: {} };
+  // Its machine and its policy follow from the Instance, once that is whole.
+  const vm = { ...identity, ...newborn(uid), instance, disks: {} } as unknown as WholeGceVm;
   attachDisks(vm, disks);
   mergeScheduling(world, vm, scheduling);
   return { type: 'insert', target: id, targetId: uid, apply: () => createVm(world, vm) };

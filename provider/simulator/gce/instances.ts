@@ -4,9 +4,9 @@ import { isRecord } from '../../policy/records';
 import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
 import type { Input, Route } from '../api/route';
-import { readGceVm, refuseIfIllegal } from '../world/judgement';
+import { readGceVm, admit } from '../world/judgement';
 import { deleteVm, isStopped, requireZoneUp, startVm, stopVm, updateVm } from '../world/lifecycle';
-import type { GceVm } from '../world/records';
+import type { WholeGceVm } from '../world/records';
 import type { World } from '../world/world';
 import { acceleratorsOf, labelsOf, machineTypeLink, metadataOf, planInsert } from './insert';
 import { INSTANCE, instanceOf, placeOf, ZONE } from './paths';
@@ -15,7 +15,7 @@ import { METADATA, SET_LABELS, SET_MACHINE_RESOURCES, SET_MACHINE_TYPE } from '.
 import { setScheduling } from './scheduling';
 
 /** Checks a request, and returns what carries it out. */
-type Method = (world: World, vm: GceVm, input: Input) => () => void;
+type Method = (world: World, vm: WholeGceVm, input: Input) => () => void;
 
 export function instanceMethod(type: string, method: Method): Route {
   return {
@@ -29,10 +29,10 @@ export function instanceMethod(type: string, method: Method): Route {
   };
 }
 
-function reshape(world: World, vm: GceVm, shape: Partial<GceVm['instance']>): () => void {
+function reshape(world: World, vm: WholeGceVm, shape: Partial<WholeGceVm['instance']>): () => void {
   if (!isStopped(vm)) throw new ApiError('precondition', `The instance '${vm.id}' must be stopped first.`);
   Object.assign(vm.instance, shape);
-  refuseIfIllegal(world, vm);
+  admit(world, vm);
   return () => updateVm(world, vm, 'its machine');
 }
 

@@ -34,7 +34,7 @@ const INSTANCES: Collection<Vm> = {
   fields: [...Object.keys(INSERT.shape), 'id', 'status', 'creationTimestamp', 'selfLink', 'resourceStatus'],
   table: (world) => world.vms,
   infix: '/instances/',
-  render: (world, vm) => renderInstance(world, vm as GceVm),
+  render: (world, vm) => renderInstance(world, world.whole(vm as GceVm)),
 };
 
 const OPERATIONS: Collection<Operation> = {

@@ -2,7 +2,7 @@ import { GCE_NAME, GCE_PROJECT } from '../../policy/gce/vm-id';
 import { quote } from '../../policy/text';
 import { ApiError } from '../api/errors';
 import type { Input } from '../api/route';
-import type { GceVm } from '../world/records';
+import type { GceVm, WholeGceVm } from '../world/records';
 import type { World } from '../world/world';
 
 export const PROJECT = '/compute/v1/projects/{project}';
@@ -32,7 +32,7 @@ export function found<T>(resource: T | undefined, path: string): T {
   return resource;
 }
 
-export function instanceOf(world: World, input: Input): GceVm {
+export function instanceOf(world: World, input: Input): WholeGceVm {
   const id = resourcePath(input, 'instances');
-  return found(world.vms.get(id), id) as GceVm;
+  return world.whole(found(world.vms.get(id), id) as GceVm);
 }

@@ -6,7 +6,7 @@ import { operationSuffix } from '../api/operations';
 import type { Phase } from '../control/contract';
 import { numericId } from '../world/chance';
 import { readGceVm } from '../world/judgement';
-import type { GceVm, Operation } from '../world/records';
+import type { GceVm, Operation, WholeGceVm } from '../world/records';
 import { timestamp, type World } from '../world/world';
 
 export const LINK_ROOT = 'https://www.googleapis.com/compute/v1/';
@@ -41,7 +41,7 @@ export function renderUpcoming(world: World, vm: GceVm): Values | undefined {
   };
 }
 
-export const renderInstance = (world: World, vm: GceVm): Values => ({
+export const renderInstance = (world: World, vm: WholeGceVm): Values => ({
   ...vm.instance,
   status: GCE_STATUS[vm.phase],
   resourceStatus: { physicalHost: vm.host, upcomingMaintenance: renderUpcoming(world, vm) },

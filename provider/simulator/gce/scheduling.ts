@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { readInstance } from '../../policy/gce/api';
 import { isSpot } from '../../policy/gce/machine';
 import { isRecord, mapValues, type Values } from '../../policy/records';
 import { quote } from '../../policy/text';
 import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
-import { readGceVm, refuseIfIllegal } from '../world/judgement';
+import { readGceVm, admit } from '../world/judgement';
 import { isStopped } from '../world/lifecycle';
-import type { GceVm } from '../world/records';
+import type { WholeGceVm } from '../world/records';
 import type { World } from '../world/world';
 import { SCHEDULING } from './requests';
 
@@ -22,14 +23,14 @@ const FIXED_WHILE_RUNNING = [
 ];
 
 /** Lays `given` over what the VM has: null clears a member, and "" says nothing. Then judges the result. */
-export function mergeScheduling(world: World, vm: GceVm, given: unknown): void {
+export function mergeScheduling(world: World, vm: WholeGceVm, given: unknown): void {
   if (!isRecord(given)) throw new ApiError('invalid', `Invalid value for scheduling: ${quote(given)}.`);
   const said = mapValues(given, (value) => (value === '' ? undefined : value));
   const merged: Values = expectShape(SCHEDULING, withoutNulls({ ...vm.instance.scheduling, ...said }));
   vm.instance.scheduling = mapValues(merged, (value, name) =>
     isDeepStrictEqual(value, []) || (value === 0 && name === 'minNodeCpus') ? undefined : value,
   );
-  refuseIfIllegal(world, vm);
+  admit(world, vm);
 
   const { machine, policy } = readGceVm(world, vm);
   if (machine.nodeGroupName !== undefined && !machine.nodeGroup) {
@@ -42,9 +43,10 @@ export function mergeScheduling(world: World, vm: GceVm, given: unknown): void {
     ...(!isSpot(machine) && { provisioningModel: 'STANDARD' }),
     ...vm.instance.scheduling,
   };
+  Object.assign(vm, readInstance(vm.instance));
 }
 
-export function setScheduling(world: World, vm: GceVm, given: unknown): void {
+export function setScheduling(world: World, vm: WholeGceVm, given: unknown): void {
   const before = vm.instance.scheduling;
   const { model, machine } = readGceVm(world, vm);
   mergeScheduling(world, vm, given);

@@ -1,7 +1,7 @@
 /** What else a zone holds that clients of instances read: itself, its operations and its disks. */
 import type { Values } from '../../policy/records';
 import type { Input, Route } from '../api/route';
-import type { GceVm } from '../world/records';
+import type { GceVm, Vm } from '../world/records';
 import type { World } from '../world/world';
 import { found, placeOf, resourcePath, ZONE, zonePath } from './paths';
 import { LINK_ROOT, renderOperation } from './render';
@@ -15,11 +15,12 @@ function readDisk(world: World, input: Input): Values {
   const zone = zonePath(placeOf(input));
   const name = input.param('name');
   const path = resourcePath(input, 'disks');
-  const has = (vm: unknown): vm is GceVm => !!vm && Object.hasOwn((vm as GceVm).disks, name);
+  const has = (vm: Vm | undefined): vm is GceVm =>
+    vm?.cloud === 'gce' && Object.hasOwn(world.whole(vm).disks, name);
   // A boot disk usually has its VM's name, which spares the search.
   const namesake = world.vms.get(`${zone}/instances/${name}`);
   const vm = found(has(namesake) ? namesake : world.vms.rows(`${zone}/`).find(has), path);
-  const { sourceImage, sizeGb, type } = found(vm.disks[name], path);
+  const { sourceImage, sizeGb, type } = found(world.whole(vm).disks[name], path);
   return {
     kind: 'compute#disk',
     name,

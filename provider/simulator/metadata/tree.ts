@@ -3,12 +3,12 @@ import { lastSegment } from '../../policy/gce/vm-id';
 import type { GuestView, MetadataTree } from '../control/contract';
 import { renderUpcoming } from '../gce/render';
 import { numericId } from '../world/chance';
-import type { GceVm, Vm, YandexVm } from '../world/records';
+import type { Vm, WholeGceVm, WholeYandexVm } from '../world/records';
 import type { World } from '../world/world';
 
 const flag = (value: unknown): string => (value ? 'TRUE' : 'FALSE');
 
-function gceTree(world: World, vm: GceVm): MetadataTree {
+function gceTree(world: World, vm: WholeGceVm): MetadataTree {
   const { scheduling, machineType } = vm.instance;
   const { items = [] } = vm.instance.metadata as { items?: { key: string; value?: string }[] };
   const projectNumber = numericId(0, vm.scope).slice(0, 12);
@@ -34,7 +34,7 @@ function gceTree(world: World, vm: GceVm): MetadataTree {
   };
 }
 
-function yandexTree(vm: YandexVm): MetadataTree | undefined {
+function yandexTree(vm: WholeYandexVm): MetadataTree | undefined {
   const options = vm.instance.metadataOptions as { gceHttpEndpoint?: string } | undefined;
   if (options?.gceHttpEndpoint === 'DISABLED') return undefined;
   return {
@@ -53,5 +53,5 @@ export const guestViewOf = (world: World, vm: Vm): GuestView => ({
   uid: vm.uid,
   phase: vm.phase,
   watching: vm.watching ?? false,
-  metadata: vm.cloud === 'gce' ? gceTree(world, vm) : yandexTree(vm),
+  metadata: vm.cloud === 'gce' ? gceTree(world, world.whole(vm)) : yandexTree(world.whole(vm)),
 });

@@ -89,7 +89,7 @@ function obstacleTo(world: World, vm: Vm, event: HostEvent): string | undefined 
   return event.phases?.includes(vm.phase) === false ? describePhase(vm) : event.obstacle?.(world, vm);
 }
 
-function fire(world: World, vms: Iterable<Vm>, event: HostEvent): Hits {
+function fire(world: World, vms: readonly Vm[], event: HostEvent): Hits {
   const hits: Hits = { hit: 0, skipped: [] };
   const zones = new Set<string>();
   for (const vm of vms) {
@@ -111,13 +111,8 @@ function fire(world: World, vms: Iterable<Vm>, event: HostEvent): Hits {
   return hits;
 }
 
-/** One at a time, so that a large fleet is never in memory whole. */
-function* everyVm(world: World): Generator<Vm> {
-  for (const id of world.names.rows()) yield world.vms.get(id) as Vm;
-}
-
 export function fireAtAll(world: World, kind: EventKind): Hits {
-  const hits = fire(world, everyVm(world), EVENTS[kind]);
+  const hits = fire(world, world.vms.rows(), EVENTS[kind]);
   if (kind === 'zone-restored') world.state.zonesDown = [];
   return hits;
 }

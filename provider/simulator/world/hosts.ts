@@ -10,8 +10,7 @@ function freshHost(world: World, vm: Vm): string {
 
 /** Where a VM goes when it is created or leaves its host. */
 export function anotherHost(world: World, vm: Vm): string {
-  const isSoleTenant = vm.cloud === 'gce' && vm.instance.scheduling.nodeAffinities !== undefined;
-  const { nodeGroup, nodeGroupName } = (isSoleTenant && gceMachineOf(world, vm)) || {};
+  const { nodeGroup, nodeGroupName } = gceMachineOf(world, vm) ?? {};
   if (nodeGroup?.maintenancePolicy !== 'MIGRATE_WITHIN_NODE_GROUP') return freshHost(world, vm);
   const servers = Array.from(
     { length: nodeGroup.size ?? 0 },

@@ -9,10 +9,8 @@ import type { CloudModel } from '../../policy/model';
 import type { Outcome } from '../../policy/outcome';
 import { judge } from '../../policy/rule';
 import { readInstance as readYandexInstance } from '../../policy/yandex/api';
-import type { YandexMachine } from '../../policy/yandex/machine';
 import { YANDEX } from '../../policy/yandex/model';
-import type { YandexPolicy } from '../../policy/yandex/policy';
-import type { GceVm, Vm, YandexVm } from './records';
+import type { GceVm, Vm, WholeVm } from './records';
 import type { World } from './world';
 
 export interface Reading<Machine extends object = object, Policy extends object = object> {
@@ -25,19 +23,14 @@ export const nodeGroupKey = (project: string, zone: string, name: string): strin
   `projects/${project}/zones/${zone}/nodeGroups/${name}`;
 
 export function readGceVm(world: World, vm: GceVm): Reading<GceMachine, GcePolicy> {
-  const { machine, policy } = readGceInstance(vm.instance);
+  const { machine, policy } = vm;
   const group =
     machine.nodeGroupName && world.nodeGroups.get(nodeGroupKey(vm.scope, vm.zone, machine.nodeGroupName));
   return { model: GCE, machine: group ? { ...machine, nodeGroup: readNodeGroup(group) } : machine, policy };
 }
 
-export const readYandexVm = (vm: YandexVm): Reading<YandexMachine, YandexPolicy> => ({
-  model: YANDEX,
-  ...readYandexInstance(vm.instance),
-});
-
 export const readVm = (world: World, vm: Vm): Reading =>
-  vm.cloud === 'gce' ? readGceVm(world, vm) : readYandexVm(vm);
+  vm.cloud === 'gce' ? readGceVm(world, vm) : { model: YANDEX, machine: vm.machine, policy: vm.policy };
 
 export const findingsOf = ({ model, machine, policy }: Reading): Finding[] =>
   judge(model.rules, machine, policy, CAMEL_CASE).findings;
@@ -50,6 +43,8 @@ export function outcomeOf(world: World, vm: Vm): Outcome {
 export const gceMachineOf = (world: World, vm: Vm): GceMachine | undefined =>
   vm.cloud === 'gce' ? readGceVm(world, vm).machine : undefined;
 
-export function refuseIfIllegal(world: World, vm: Vm): void {
+/** Reads a changed Instance into its VM, and refuses what the rules call an error. */
+export function admit(world: World, vm: WholeVm): void {
+  Object.assign(vm, vm.cloud === 'gce' ? readGceInstance(vm.instance) : readYandexInstance(vm.instance));
   refuseIfBlocked(findingsOf(readVm(world, vm)));
 }

@@ -3,7 +3,7 @@ import { ApiError } from '../api/errors';
 import type { Phase } from '../control/contract';
 import { anotherHost } from './hosts';
 import { outcomeOf } from './judgement';
-import type { Vm } from './records';
+import type { Vm, WholeVm } from './records';
 import { comeToRest, loseLocalSsd, showNotice } from './steps';
 import { scheduleNodeMaintenance } from './upcoming';
 import type { World } from './world';
@@ -59,20 +59,20 @@ export function register(world: World, vm: Vm): void {
   world.names.put(`${vm.name}/${vm.id}`, vm.id);
 }
 
-export function createVm(world: World, vm: Vm): void {
+export function createVm(world: World, vm: WholeVm): void {
   register(world, vm);
   if (vm.cloud === 'yandex') world.folders.put(`${vm.scope}/${vm.id}`, vm.id);
   vm.host = anotherHost(world, vm);
   world.note(vm, 'created', 'Created.');
   scheduleNodeMaintenance(world, vm);
-  world.save(vm);
+  world.saveWhole(vm);
 }
 
-export function updateVm(world: World, vm: Vm, what: string): void {
+export function updateVm(world: World, vm: WholeVm, what: string): void {
   // The deadline stands, but what happens at it follows the new policy.
   if (vm.phase === 'notice') showNotice(vm, outcomeOf(world, vm).maintenance);
   world.note(vm, 'updated', `Updated: ${what}.`);
-  world.save(vm);
+  world.saveWhole(vm);
 }
 
 export function startVm(world: World, vm: Vm): void {

@@ -1,9 +1,13 @@
 /** What a store holds. A change that today's stores could not be read under needs a new `FORMAT`. */
 import type { ApiInstance as GceInstance, ApiNodeGroup } from '../../policy/gce/api';
+import type { GceMachine } from '../../policy/gce/machine';
+import type { GcePolicy } from '../../policy/gce/policy';
 import type { CloudName } from '../../policy/model';
 import type { EventOutcome } from '../../policy/outcome';
 import type { Values } from '../../policy/records';
 import type { ApiInstance as YandexInstance } from '../../policy/yandex/api';
+import type { YandexMachine } from '../../policy/yandex/machine';
+import type { YandexPolicy } from '../../policy/yandex/policy';
 import type { Call } from '../api/call';
 import type { Faults, Phase, TimelineEntry } from '../control/contract';
 
@@ -49,7 +53,8 @@ export interface Upcoming {
   taskId?: string;
 }
 
-interface VmOf<Cloud extends CloudName, Instance> {
+/** All of a VM that a host event needs. It is apart from the bulky Instance, which an event never touches. */
+interface VmOf<Cloud extends CloudName, Machine, Policy> {
   cloud: Cloud;
   /** What a policy's `instance` names. */
   id: string;
@@ -58,8 +63,9 @@ interface VmOf<Cloud extends CloudName, Instance> {
   /** The project or the folder. */
   scope: string;
   zone: string;
-  /** As the cloud serves it, less what follows from the members below. */
-  instance: Instance & Values & { labels?: Record<string, string> };
+  /** These two are read from its Instance whenever that changes. */
+  machine: Machine;
+  policy: Policy;
   host: string;
   phase: Phase;
   /** How many entries its timeline has. */
@@ -76,14 +82,25 @@ interface VmOf<Cloud extends CloudName, Instance> {
   queued?: string;
 }
 
-export interface GceVm extends VmOf<'gce', GceInstance & { scheduling: Values }> {
+export type GceVm = VmOf<'gce', GceMachine, GcePolicy>;
+export type YandexVm = VmOf<'yandex', YandexMachine, YandexPolicy>;
+export type Vm = GceVm | YandexVm;
+
+/** An Instance as the cloud serves it, less what follows from its VM. */
+interface Resource<Instance> {
+  instance: Instance & Values & { labels?: Record<string, string> };
+}
+
+export interface GceResource extends Resource<GceInstance & { scheduling: Values }> {
   /** Its persistent disks, by name. */
   disks: Record<string, { sourceImage?: string; sizeGb: string; type: string }>;
 }
 
-export type YandexVm = VmOf<'yandex', YandexInstance>;
+export type YandexResource = Resource<YandexInstance>;
 
-export type Vm = GceVm | YandexVm;
+export type WholeGceVm = GceVm & GceResource;
+export type WholeYandexVm = YandexVm & YandexResource;
+export type WholeVm = WholeGceVm | WholeYandexVm;
 
 export type StoredEntry = Omit<TimelineEntry, 'time'> & { at: number };
 

@@ -3,6 +3,7 @@
  * seed picks the times that are the cloud's own to choose. Callers save the VM.
  */
 import { formatDuration, HOUR, MINUTE } from '../../policy/duration';
+import { isSpot } from '../../policy/gce/machine';
 import { nodeDownSeconds } from '../../policy/gce/outcome';
 import { restartsOnSameHost } from '../../policy/gce/traits';
 import type { EventOutcome } from '../../policy/outcome';
@@ -50,7 +51,7 @@ export function loseLocalSsd(world: World, vm: Vm): void {
   world.note(vm, 'local-ssd-lost', 'Its local SSD data is lost. Its network disks keep theirs.');
 }
 
-const isPreemption = (vm: Vm): boolean => vm.cloud === 'gce' && vm.instance.scheduling.preemptible === true;
+const isPreemption = (vm: Vm): boolean => vm.cloud === 'gce' && isSpot(vm.machine);
 
 /** Compute Engine tells of a preemption in a key of its own. */
 export function showNotice(vm: Vm, { action, noticeSeconds }: EventOutcome): void {

@@ -58,7 +58,7 @@ export function schedule(world: World, vm: Vm, startAt: number): void {
 
 /** Gives a sole-tenant VM the next maintenance of its node group, in the group's window if it has one. */
 export function scheduleNodeMaintenance(world: World, vm: Vm): void {
-  if (vm.cloud !== 'gce' || vm.instance.scheduling.nodeAffinities === undefined || vm.upcoming) return;
+  if (vm.cloud !== 'gce' || !vm.machine.soleTenant || vm.upcoming) return;
   const { nodeGroup, nodeGroupName = '' } = gceMachineOf(world, vm) ?? {};
   const midnight = (Math.floor(world.state.now / DAY_MS) + 1) * DAY_MS;
   const roll = (question: string, sides: number): number =>

@@ -4,12 +4,15 @@ import { sortable, Table, type Store } from '../store/store';
 import { chance } from './chance';
 import {
   FORMAT,
+  type GceResource,
   type NodeGroup,
   type Operation,
   type StoredEntry,
   type Task,
   type Vm,
+  type WholeVm,
   type WorldState,
+  type YandexResource,
 } from './records';
 
 const STATE_KEY = 'world';
@@ -29,14 +32,15 @@ export function dueAt({ next, upcoming }: Vm): number | undefined {
 /** The simulated clouds. Everything in them is reached inside `read` or `write`. */
 export class World {
   readonly vms = this.table<Vm>('vm');
+  private readonly resources = this.table<GceResource | YandexResource>('instance');
   /** VM ids, under `NAME/ID`. */
   readonly names = this.table<string>('name');
   /** VM ids, under `FOLDER/ID`. */
   readonly folders = this.table<string>('folder');
   /** VM ids, in the order in which they fall due. */
   readonly queue = this.table<string>('queue');
-  /** Under `UID/NUMBER`. */
-  readonly timelines = this.table<StoredEntry>('timeline');
+  /** What each save added, under `UID/NUMBER`. */
+  readonly timelines = this.table<StoredEntry[]>('timeline');
   /** The last VM that had a name, under `SCOPE/ZONE/NAME` or, on Yandex Cloud, `SCOPE/NAME`. */
   readonly holders = this.table<{ id: string; uid: string }>('holder');
   readonly operations = this.table<Operation>('operation');
@@ -51,6 +55,8 @@ export class World {
   readonly outbox = this.table<Email>('email');
   readonly requests = this.table<LoggedRequest>('request');
   private readonly counters = this.table<number>('counter');
+
+  private unsaved: StoredEntry[] = [];
 
   /** As the transaction in progress sees it. */
   state: WorldState;
@@ -87,6 +93,7 @@ export class World {
     return this.store.write(() => {
       this.loadState();
       Object.assign(this.noted, { first: [], count: 0 });
+      this.unsaved = [];
       const result = change();
       this.store.put(STATE_KEY, JSON.stringify(this.state));
       return result;
@@ -112,15 +119,33 @@ export class World {
     );
   }
 
-  /** Adds to the VM's timeline. The VM must then be saved. */
+  /** Adds to the VM's timeline. It must be saved before another VM is touched. */
   note(vm: Vm, kind: EntryKind, message: string): void {
     const entry = { at: this.state.now, kind, phase: vm.phase, host: vm.host, message };
-    this.timelines.put(`${vm.uid}/${sortable(vm.entries++)}`, entry);
+    vm.entries += 1;
+    this.unsaved.push(entry);
     if (this.noted.count++ < MOST_NOTED) this.noted.first.push([vm.name, entry]);
   }
 
+  /** Gives the VM its Instance. */
+  whole<Part extends Vm>(vm: Part): Extract<WholeVm, Pick<Part, 'cloud'>> {
+    return Object.assign(vm, this.resources.get(vm.id)) as unknown as Extract<WholeVm, Pick<Part, 'cloud'>>;
+  }
+
+  saveWhole(vm: WholeVm): void {
+    const { instance } = vm;
+    this.resources.put(
+      vm.id,
+      (vm.cloud === 'gce' ? { instance, disks: vm.disks } : { instance }) as GceResource,
+    );
+    this.save(vm);
+  }
+
+  /** Saves all but its Instance. */
   save(vm: Vm): void {
     this.state.revision += 1;
+    if (this.unsaved.length > 0)
+      this.timelines.put(`${vm.uid}/${sortable(vm.entries)}`, this.unsaved.splice(0));
     const at = vm.phase === 'deleted' ? undefined : dueAt(vm);
     const queued = at === undefined ? undefined : `${sortable(at)}/${vm.uid}`;
     if (queued !== vm.queued) {
@@ -129,10 +154,12 @@ export class World {
       vm.queued = queued;
     }
     if (vm.phase !== 'deleted') {
-      this.vms.put(vm.id, vm);
+      const lean = { ...vm, instance: undefined, disks: undefined };
+      this.vms.put(vm.id, lean);
       return;
     }
     this.vms.remove(vm.id);
+    this.resources.remove(vm.id);
     this.names.remove(`${vm.name}/${vm.id}`);
     this.folders.remove(`${vm.scope}/${vm.id}`);
   }

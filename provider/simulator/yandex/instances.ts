@@ -5,7 +5,7 @@ import { ApiError } from '../api/errors';
 import { pageOf, readPaging, unlessEmpty } from '../api/paging';
 import type { Change, Input, Route } from '../api/route';
 import { deleteVm, requireAtRest, requireZoneUp, startVm, stopVm } from '../world/lifecycle';
-import type { Operation, YandexVm } from '../world/records';
+import type { Operation, WholeYandexVm, YandexVm } from '../world/records';
 import type { World } from '../world/world';
 import { parseYandexFilter, type FilterFields } from './filter';
 import { renderInstance, renderOperation } from './render';
@@ -35,15 +35,15 @@ export function found<T>(resource: T | undefined, kind: string, id: string): T {
   return resource;
 }
 
-const instanceOf = (world: World, { param }: Input): YandexVm =>
-  found(world.vms.get(param('id')), 'Instance', param('id')) as YandexVm;
+const instanceOf = (world: World, { param }: Input): WholeYandexVm =>
+  world.whole(found(world.vms.get(param('id')), 'Instance', param('id')) as YandexVm);
 
 function list(world: World, { query }: Input): Values {
   const { folderId } = expectShape(LIST_QUERY, Object.fromEntries(query));
   const { size, from } = readPaging(query, 'pageSize', PAGE_SIZES);
   const matches = parseYandexFilter(query.get('filter') ?? '', FILTER_FIELDS);
   const { items, nextPageToken } = pageOf(world.folders.entries(`${folderId}/`, from), size, (id) => {
-    const instance = renderInstance(world.vms.get(id) as YandexVm);
+    const instance = renderInstance(world.whole(world.vms.get(id) as YandexVm));
     return matches(instance) ? instance : undefined;
   });
   return { instances: unlessEmpty(items), nextPageToken };
@@ -58,7 +58,7 @@ function listOperations(world: World, input: Input): Values {
   return { operations: unlessEmpty(items), nextPageToken };
 }
 
-export function instanceMethod(name: string, plan: (world: World, vm: YandexVm) => Change): Route {
+export function instanceMethod(name: string, plan: (world: World, vm: WholeYandexVm) => Change): Route {
   return {
     method: 'POST',
     path: `${INSTANCE}:${name}`,

@@ -1,7 +1,7 @@
 /** Records, as Yandex Cloud serves them. */
 import type { Values } from '../../policy/records';
 import type { Phase } from '../control/contract';
-import type { Operation, YandexVm } from '../world/records';
+import type { Operation, WholeYandexVm } from '../world/records';
 import { timestamp } from '../world/world';
 
 const INTERNAL = 13;
@@ -24,7 +24,7 @@ export const packed = (type: string, message: Values = {}): Values => ({
   ...message,
 });
 
-export const renderInstance = (vm: YandexVm, view: 'BASIC' | 'FULL' = 'BASIC'): Values => ({
+export const renderInstance = (vm: WholeYandexVm, view: 'BASIC' | 'FULL' = 'BASIC'): Values => ({
   ...vm.instance,
   status: YANDEX_STATUS[vm.phase],
   metadata: view === 'FULL' ? vm.instance.metadata : undefined,

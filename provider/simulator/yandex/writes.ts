@@ -8,7 +8,7 @@ import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
 import type { Change } from '../api/route';
 import { textId } from '../world/chance';
-import { refuseIfIllegal } from '../world/judgement';
+import { admit } from '../world/judgement';
 import {
   createVm,
   holderKey,
@@ -19,7 +19,7 @@ import {
   requireZoneUp,
   updateVm,
 } from '../world/lifecycle';
-import type { YandexVm } from '../world/records';
+import type { WholeYandexVm } from '../world/records';
 import { timestamp, type World } from '../world/world';
 import { packed, renderInstance } from './render';
 import { CREATE, UPDATABLE, UPDATE } from './requests';
@@ -48,21 +48,21 @@ function withoutDefaults(message: Values): Values {
   });
 }
 
-function requireFreeName(world: World, vm: Pick<YandexVm, 'cloud' | 'scope' | 'zone' | 'name'>): void {
+function requireFreeName(world: World, vm: Pick<WholeYandexVm, 'cloud' | 'scope' | 'zone' | 'name'>): void {
   const holder = vm.name === '' ? undefined : world.holders.get(holderKey(vm));
   if (holder && world.vms.get(holder.id)?.name === vm.name) {
     throw new ApiError('exists', `Instance with name ${quote(vm.name)} already exists`);
   }
 }
 
-export const changeOf = (type: string, vm: YandexVm, apply: () => void): Change => ({
+export const changeOf = (type: string, vm: WholeYandexVm, apply: () => void): Change => ({
   type,
   target: vm.id,
   targetId: vm.id,
   apply,
 });
 
-export const withInstance = (vm: YandexVm, change: Change): Change => ({
+export const withInstance = (vm: WholeYandexVm, change: Change): Change => ({
   ...change,
   response: () => packed('yandex.cloud.compute.v1.Instance', renderInstance(vm)),
 });
@@ -90,9 +90,9 @@ export function planCreate(world: World, body: unknown): Change {
     localDisks: request.localDiskSpecs?.map(({ size }, index) => ({ size, deviceName: `local-${index}` })),
     gpuSettings: request.gpuSettings,
     fqdn: `${id}.auto.internal`,
-  }) as YandexVm['instance'];
-  const vm: YandexVm = { ...identity, id, ...newborn(id), instance };
-  refuseIfIllegal(world, vm);
+  }) as WholeYandexVm['instance'];
+  const vm = { ...identity, id, ...newborn(id), instance } as WholeYandexVm;
+  admit(world, vm);
   return withInstance(
     vm,
     changeOf('CreateInstance', vm, () => createVm(world, vm)),
@@ -109,7 +109,7 @@ function maskedFields(mask = ''): string[] {
   });
 }
 
-export function planUpdate(world: World, before: YandexVm, body: unknown): Change {
+export function planUpdate(world: World, before: WholeYandexVm, body: unknown): Change {
   const request = expectShape(UPDATE, withoutNulls(body));
   const fields = maskedFields(request.updateMask);
   const written: Values = { ...before.instance };
@@ -117,14 +117,14 @@ export function planUpdate(world: World, before: YandexVm, body: unknown): Chang
     const name = storedName(field);
     written[name] = (request as Values)[field] || (INDISPENSABLE.includes(name) ? written[name] : undefined);
   }
-  const instance = withoutDefaults(written) as YandexVm['instance'];
+  const instance = withoutDefaults(written) as WholeYandexVm['instance'];
   const vm = { ...before, instance, name: (instance.name as string | undefined) ?? '' };
 
   const fixed = FIXED_WHILE_RUNNING.find((name) => !isDeepStrictEqual(before.instance[name], instance[name]));
   if (fixed && !isStopped(vm))
     throw new ApiError('precondition', `The instance must be stopped to change ${fixed}.`);
   if (vm.name !== before.name) requireFreeName(world, vm);
-  refuseIfIllegal(world, vm);
+  admit(world, vm);
   const apply = (): void => {
     if (vm.name !== before.name) {
       world.names.remove(`${before.name}/${vm.id}`);
