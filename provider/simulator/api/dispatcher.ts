@@ -10,7 +10,8 @@ import { MEBIBYTE, parseBody } from './body';
 import type { Call, Reply } from './call';
 import { ApiError } from './errors';
 import { DroppedConnection, FaultDice } from './faults';
-import { finishOverdue, hasOverdueOperation, operate } from './operations';
+import { finishOverdue, nextOperationDue, operate } from './operations';
+import { ReplyCache } from './reply-cache';
 import { routerOf, type Api, type Change, type CloudApi, type Input, type Route, type Router } from './route';
 
 const LONGEST_WAIT_MS = 1000;
@@ -68,6 +69,7 @@ export class Dispatcher {
   /** To the clouds' APIs, through this process. */
   requestCount = 0;
   private readonly dice = new FaultDice();
+  private readonly replies = new ReplyCache();
 
   constructor(private readonly world: World) {}
 
@@ -79,8 +81,11 @@ export class Dispatcher {
     if (!api.cloud) return this.answer(call);
 
     this.requestCount += 1;
-    const state = this.world.read(() => this.world.state);
-    if (state.faults.latencyMs) await sleep(state.faults.latencyMs);
+    let state = this.world.read(() => this.world.state);
+    if (state.faults.latencyMs) {
+      await sleep(state.faults.latencyMs);
+      state = this.world.read(() => this.world.state);
+    }
     const fault = this.dice.roll(state, `${call.method} ${path}`);
     if (fault === 'drop-before') throw new DroppedConnection();
 
@@ -95,7 +100,8 @@ export class Dispatcher {
     else if (fault === 'unavailable') reply = api.refuse(fault, 'The service is currently unavailable.');
     else if (permission && isDenied)
       reply = api.refuse('denied', `Required '${permission}' permission for '${path}'.`);
-    else reply = route && 'waits' in route ? await this.answerWhenDone(call) : this.answer(call);
+    else if (route && 'waits' in route) reply = await this.answerWhenDone(call);
+    else reply = (call.method === 'GET' && this.replies.get(state.version, call.url)) || this.answer(call);
 
     if (state.logsRequests) {
       this.world.log({
@@ -116,10 +122,19 @@ export class Dispatcher {
     const { api } = mountOf(splitUrl(call.url).path);
     try {
       const { route, input } = resolve(call);
-      if (world.read(() => hasOverdueOperation(world)))
-        world.write(() => finishOverdue(world, (late) => this.plan(late)));
+      const dueAt = world.read(() => nextOperationDue(world));
+      if (dueAt <= Date.now()) world.write(() => finishOverdue(world, (late) => this.plan(late)));
       const trimmed = (value: unknown): Reply => ok(api.cloud?.trim?.(value, input.query) ?? value);
-      if ('read' in route) return world.read(() => trimmed(route.read(world, input)));
+      if ('read' in route) {
+        return world.read(() => {
+          const reply = trimmed(route.read(world, input));
+          // A running operation changes the world with no write from anyone.
+          const isSettled = nextOperationDue(world) === Infinity;
+          if (api.cloud && call.method === 'GET' && isSettled)
+            this.replies.put(world.state.version, call.url, reply);
+          return reply;
+        });
+      }
       if ('write' in route) return world.write(() => ok(route.write(world, input)));
       const cloud = api.cloud as CloudApi;
       return world.write(() => {

@@ -78,9 +78,10 @@ export function operate(
   return operation;
 }
 
-export function hasOverdueOperation(world: World): boolean {
-  for (const [key] of world.running.entries()) return parseInt(key, 10) <= Date.now();
-  return false;
+/** The real time at which the first running operation takes effect, or infinity. */
+export function nextOperationDue(world: World): number {
+  const [first] = world.running.entries();
+  return first ? parseInt(first[0], 10) : Infinity;
 }
 
 /** Finishes the slow operations whose time has come. Each is judged again, since the world has moved on. */

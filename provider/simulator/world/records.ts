@@ -20,6 +20,8 @@ export interface WorldState {
   now: number;
   /** Grows with every change to a VM or a zone. */
   revision: number;
+  /** Grows with every write of any kind. */
+  version: number;
   zonesDown: string[];
   faults: Faults;
   /** Permissions that callers lack. */

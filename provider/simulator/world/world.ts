@@ -94,6 +94,7 @@ export class World {
       this.loadState();
       Object.assign(this.noted, { first: [], count: 0 });
       this.unsaved = [];
+      this.state.version += 1;
       const result = change();
       this.store.put(STATE_KEY, JSON.stringify(this.state));
       return result;
@@ -179,6 +180,7 @@ function create(store: Store, seed: number): string {
     seed,
     now: EPOCH,
     revision: 0,
+    version: 0,
     zonesDown: [],
     faults: {},
     denied: [],
