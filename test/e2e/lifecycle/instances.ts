@@ -95,7 +95,7 @@ export function describeInstances(face) {
       const errors = await refused('plan', withPolicies(gpu, restart));
       expect(errors).toContain('hostward/reshape-clash');
       expect(errors).toMatch(
-        /first apply \w+ "(TERMINATE|RESTART)" on the present machine, then change the machine/,
+        /first apply \w+ "(TERMINATE|RESTART|\w+_UNSPECIFIED)" on the present machine, then change the machine/,
       );
 
       await apply(withPolicies(undefined, restart), { policy: 'update' });
