@@ -1,36 +1,8 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
-import { HostwardError } from '../policy/errors';
+import { readText as readNamed } from '../read-text';
 import { printable } from './print';
-
-const MIB = 1024 * 1024;
-
-/** By byte-order mark. Windows PowerShell's `>` writes UTF-16. */
-const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-
-/** Absent if there are more than `limit` bytes. */
-async function readBytes(file: string, limit: number): Promise<Buffer | undefined> {
-  const stats = file === '-' ? undefined : statSync(file);
-  if (stats?.isFile()) return stats.size > limit ? undefined : readFileSync(file);
-
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of (stats ? createReadStream(file) : process.stdin) as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > limit) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
 
 export const nameOfFile = (file: string): string => (file === '-' ? 'standard input' : printable(file));
 
-/** The text of a file or a pipe, or of standard input for `-`. */
-export async function readText(file: string, limitMib: number): Promise<string> {
-  const bytes = await readBytes(file, limitMib * MIB).catch((error: unknown) => {
-    const [, reason] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-    throw reason === undefined ? error : new HostwardError(`${nameOfFile(file)} cannot be read: ${reason}.`);
-  });
-  if (!bytes) throw new HostwardError(`${nameOfFile(file)} is larger than the limit of ${limitMib} MiB.`);
-  return new TextDecoder(ENCODINGS[bytes.toString('hex', 0, 2)]).decode(bytes);
-}
+/** The text of a file that the command line names. */
+export const readText = (file: string, limitMib: number): Promise<string> =>
+  readNamed(file, limitMib, nameOfFile(file));

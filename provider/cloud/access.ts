@@ -1,7 +1,12 @@
-import { readFileSync } from 'node:fs';
-import * as z from 'zod/mini';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import type * as z from 'zod/mini';
+import { HostwardError } from '../policy/errors';
+import { readText } from '../read-text';
 import { CloudError } from './errors';
 import { isLoopback } from './transport';
+
+const LARGEST_KEY_MIB = 1;
 
 /** Where a request goes, and what proves who sends it. */
 export interface Access {
@@ -14,8 +19,13 @@ export type Authorize = (path: string) => Access | Promise<Access>;
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export interface Variable {
+  name: string;
+  value: string;
+}
+
 /** The first of these variables that is set to more than white space. */
-export function firstSet(env: Environment, ...names: string[]): { name: string; value: string } | undefined {
+export function firstSet(env: Environment, ...names: string[]): Variable | undefined {
   return names.map((name) => ({ name, value: env[name]?.trim() ?? '' })).find(({ value }) => value !== '');
 }
 
@@ -32,19 +42,28 @@ export function customEndpoint(env: Environment, variable: string): string | und
   throw new CloudError('bad-credentials', `${variable} must be an https URL, or an http URL on loopback.`);
 }
 
+/** A token that a variable holds. */
+export function readToken({ name, value }: Variable): string {
+  if (/^[-\w.~+/=]+$/.test(value)) return value;
+  throw new CloudError(
+    'bad-credentials',
+    `${name} is not a token. Set it to the token alone, with no quotes, spaces or line breaks.`,
+  );
+}
+
 /** A key that a variable holds as JSON or names as a file. No part of it, nor of the variable, reaches a message. */
-export function readKey<T>(variable: { name: string; value: string }, shape: z.ZodMiniType<T>): T {
+export async function readKey<T>({ name, value }: Variable, shape: z.ZodMiniType<T>): Promise<T> {
+  const subject = `The key in ${name}`;
   try {
-    const { value } = variable;
+    const file = path.resolve(value.replace(/^~(?=\/)/, homedir()));
     return shape.parse(
-      JSON.parse(value.startsWith('{') ? value : new TextDecoder().decode(readFileSync(value))),
+      JSON.parse(value.startsWith('{') ? value : await readText(file, LARGEST_KEY_MIB, subject)),
     );
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const cause = code === undefined ? 'is not a JSON key' : `cannot be read (${code})`;
+    const cause = error instanceof HostwardError ? error.message : `${subject} is not a JSON key.`;
     throw new CloudError(
       'bad-credentials',
-      `The key in ${variable.name} ${cause}. Set it to the path of a service account's JSON key, or to the JSON itself.`,
+      `${cause} Set it to the path of a service account's JSON key, or to the JSON itself.`,
     );
   }
 }

@@ -26,7 +26,7 @@ export interface Vm<Machine, Policy> {
   policy: Policy;
   /** The VM as its own resource would declare it. */
   declared: Values;
-  /** The instance group whose template decides this VM's settings. */
+  /** The instance group whose template decides this VM's settings. On Yandex Cloud only `list` can tell. */
   managedBy?: string;
   upcoming?: UpcomingMaintenance;
 }
@@ -49,8 +49,8 @@ export interface Written<Machine, Policy> {
 export interface VmClient<Machine, Policy> {
   /** Resolves to nothing if there is no such VM. */
   get(id: string): Promise<Vm<Machine, Policy> | undefined>;
-  /** Every VM that is selected, or an error: never a part of them. */
-  list(selector: Selector): Promise<Vm<Machine, Policy>[]>;
+  /** Every VM that is selected, or an error: never a part of them. After each page, `onPage` gets their count so far. */
+  list(selector: Selector, onPage?: (count: number) => void): Promise<Vm<Machine, Policy>[]>;
   /** Page by page, the VMs that one listing gives together. */
   neighbours(home: string): AsyncIterator<Vm<Machine, Policy>[]>;
   /**

@@ -8,9 +8,20 @@ const LARGEST_REPLY_BYTES = 400 * 2 ** 20;
 
 const proxyAgents = new Map<string, Agent>();
 
-async function proxyAgentFor(url: string): Promise<Agent | undefined> {
+function proxyFor(url: string): string {
   const proxy = url.startsWith('https:') ? getProxyForUrl(url) : '';
+  // The library takes a bare HOST:PORT for a proxy that speaks TLS. To curl and to Go it is a plain one.
+  const bare = proxy.replace(/^https:\/\//, '');
+  const { env } = process;
+  return bare !== proxy && [env.https_proxy, env.HTTPS_PROXY].includes(bare) ? `http://${bare}` : proxy;
+}
+
+async function proxyAgentFor(url: string): Promise<Agent | undefined> {
+  const proxy = proxyFor(url);
   if (proxy === '') return undefined;
+  // The setting may hold a password, so the message does not repeat it.
+  if (!URL.canParse(proxy))
+    throw new CloudError('unreachable', 'HTTPS_PROXY must be a URL, such as http://proxy.internal:3128.');
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   if (!proxyAgents.has(proxy)) proxyAgents.set(proxy, new HttpsProxyAgent(proxy, { keepAlive: true }));
   return proxyAgents.get(proxy);

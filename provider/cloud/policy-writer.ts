@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { differing, type Values } from '../policy/records';
 import { quote } from '../policy/text';
 import type { Vm, VmClient } from './client';
-import { CloudError } from './errors';
+import { CloudError, isCloudError } from './errors';
 
 /** A VM, with the settings beside its policy that a careless write could disturb. */
 export interface Reading<Machine, Policy> {
@@ -48,7 +48,12 @@ export function policyWriter<Machine, Policy extends object>(
       const change = differing(before.vm.policy, decide(before.vm));
       if (Object.keys(change).length === 0) return { vm: before.vm, sent: false };
 
-      await endpoint.write(before, change);
+      try {
+        await endpoint.write(before, change);
+      } catch (error) {
+        if (isCloudError(error, 'not-found') && !(await endpoint.read(id))) return undefined;
+        throw error;
+      }
       const after = await endpoint.read(id);
       if (after?.vm.uid !== before.vm.uid) return undefined;
       verify(before, change, after);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import pRetry from 'p-retry';
 import * as z from 'zod/mini';
 import { HostwardError, messageOf } from '../policy/errors';
@@ -30,6 +31,8 @@ export interface Call<Reply> {
   query?: Record<string, string | undefined>;
   headers?: Record<string, string>;
   body?: unknown;
+  /** A credential in the body, to be kept out of messages. */
+  secret?: string;
   reply: z.ZodMiniType<Reply>;
   timeoutMs?: number;
 }
@@ -40,12 +43,19 @@ const LONGEST_CLOUD_MESSAGE = 500;
 // Compute Engine refills its rate limits each minute, so the waits add up to more than one.
 const BACKOFF = { retries: 11, minTimeout: 50, maxTimeout: 20_000, maxRetryTime: 180_000, randomize: true };
 const DROPPED_CONNECTION = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT'];
-const KINDS: Record<number, CloudErrorKind> = {
-  401: 'bad-credentials',
-  403: 'denied',
-  404: 'not-found',
-  429: 'transient',
-};
+const KINDS: Record<number, CloudErrorKind> = { 401: 'bad-credentials', 403: 'denied', 404: 'not-found' };
+
+export const isTransientStatus = (status: number): boolean => status === 429 || status >= 500;
+
+/** What it means that a request got no reply, by Node's error code. */
+export const kindOfSilence = (code: unknown): CloudErrorKind =>
+  DROPPED_CONNECTION.includes(String(code)) ? 'transient' : 'unreachable';
+
+function kindOfRefusal(status: number, error: ReturnType<Service['readError']>): CloudErrorKind {
+  if (error?.throttled || isTransientStatus(status)) return 'transient';
+  // What a proxy or a wrong address answers says nothing about the VM: its 404 must not drop one from state.
+  return error ? (KINDS[status] ?? 'refused') : 'unreachable';
+}
 
 function parseJson(text: string): unknown {
   try {
@@ -60,7 +70,10 @@ export class Rest {
   constructor(
     private readonly service: Service,
     readonly connection: Connection,
-  ) {}
+  ) {
+    // Every request in flight listens to it.
+    if (connection.signal) setMaxListeners(0, connection.signal);
+  }
 
   /** A write must carry its idempotency key, since any call may be sent again. */
   async call<Reply>(call: Call<Reply>): Promise<Reply> {
@@ -73,8 +86,37 @@ export class Rest {
     }
   }
 
+  /** Every page of a listing. A page may be empty and still have a next one. */
+  async *pages<Page extends { nextPageToken?: string }>(call: Call<Page>): AsyncGenerator<Page> {
+    const seen = new Set<string>();
+    let pageToken: string | undefined;
+    for (;;) {
+      const page: Page = await this.call({ ...call, query: { ...call.query, pageToken } });
+      yield page;
+      pageToken = page.nextPageToken;
+      if (!pageToken) return;
+      if (seen.has(pageToken))
+        throw new CloudError(
+          'failed',
+          `Could not ${call.purpose}: the pages go round in a circle. Try again.`,
+        );
+      seen.add(pageToken);
+    }
+  }
+
+  /** What `itemsOf` finds on all the pages of a listing. */
+  async all<Page extends { nextPageToken?: string }, Item>(
+    call: Call<Page>,
+    itemsOf: (page: Page) => Item[] | undefined,
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    for await (const page of this.pages(call)) items.push(...(itemsOf(page) ?? []));
+    return items;
+  }
+
   private async attempt<Reply>(call: Call<Reply>): Promise<Reply> {
     const { baseUrl, headers } = await this.connection.authorize(call.path);
+    this.connection.signal?.throwIfAborted();
     const query = new URLSearchParams(mapValues(call.query ?? {}, (value) => value)).toString();
     const hasBody = call.body !== undefined;
     const reply = await this.send(call, {
@@ -103,7 +145,7 @@ export class Rest {
       if (error instanceof HostwardError) throw error;
       const { code = '' } = error as NodeJS.ErrnoException;
       throw new CloudError(
-        DROPPED_CONNECTION.includes(code) ? 'transient' : 'unreachable',
+        kindOfSilence(code),
         `Could not ${call.purpose}: ${new URL(request.url).origin} did not answer (${messageOf(error) || code}). Check that it can be reached, and try again.`,
       );
     }
@@ -112,25 +154,19 @@ export class Rest {
   private refusal(call: Call<unknown>, { status, body }: HttpReply, token: string | undefined): CloudError {
     const { title, signInAdvice } = this.service;
     const error = this.service.readError(parseJson(body));
-    // A 404 from a proxy or a wrong address says nothing about the VM, and must not drop it from state.
-    const isForeign = status === 404 && !error;
-    const kind =
-      error?.throttled || status >= 500
-        ? 'transient'
-        : isForeign
-          ? 'unreachable'
-          : (KINDS[status] ?? 'refused');
+    const kind = kindOfRefusal(status, error);
     const advice: Partial<Record<CloudErrorKind, string>> = {
       'bad-credentials': signInAdvice,
       denied: `The account needs ${call.permission}.`,
       transient: 'Try again later.',
-      unreachable: `That is not ${title}'s own answer: check the endpoint.`,
+      unreachable: `That is not ${title}'s own answer: check the endpoint and the proxy.`,
     };
-    const said = token ? error?.message.replaceAll(token, '[token]') : error?.message;
+    const secret = call.secret ?? token;
+    const said = secret ? error?.message.replaceAll(secret, '[token]') : error?.message;
     const quoted = said ? `: ${said.slice(0, LONGEST_CLOUD_MESSAGE).replace(/\.$/, '')}` : '';
     return new CloudError(
       kind,
-      `Could not ${call.purpose}: ${title} answered ${status}${quoted}. ${advice[kind] ?? ''}`.trim(),
+      `Could not ${call.purpose}: ${error ? title : 'the server'} answered ${status}${quoted}. ${advice[kind] ?? ''}`.trim(),
     );
   }
 }

@@ -13,11 +13,13 @@ export interface Wait<Operation> {
   /** Why a finished operation failed, if it did. */
   failure(operation: Operation): string | undefined;
   signal?: AbortSignal;
+  deadlineMinutes?: number;
 }
 
 /** Follows an operation to its end. One that reports an error is still followed, since it may be rolling back. */
 export async function finish<Operation>(started: Operation, wait: Wait<Operation>): Promise<Operation> {
-  const deadline = Date.now() + DEADLINE_MINUTES * 60_000;
+  const { deadlineMinutes = DEADLINE_MINUTES } = wait;
+  const deadline = Date.now() + deadlineMinutes * 60_000;
   let operation = started;
   for (
     let pauseMs = FIRST_PAUSE_MS;
@@ -25,7 +27,7 @@ export async function finish<Operation>(started: Operation, wait: Wait<Operation
     pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)
   ) {
     if (Date.now() > deadline) {
-      const message = `Could not ${wait.purpose}: the operation is still running after ${DEADLINE_MINUTES} minutes. Run again once it has ended.`;
+      const message = `Could not ${wait.purpose}: the operation is still running after ${deadlineMinutes} minutes. Run again once it has ended.`;
       throw new CloudError('failed', message);
     }
     // An interruption cuts the pause short, and the poll then reports it.

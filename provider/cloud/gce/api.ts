@@ -7,7 +7,9 @@ import { COMPUTE_ENGINE, OPERATION } from './replies';
 // The cloud holds a wait for up to two minutes.
 const WAIT_TIMEOUT_MS = 150_000;
 
-export type GceWrite = Omit<Call<unknown>, 'reply'>;
+export const PAGE_SIZE = '500';
+
+export type GceWrite = Omit<Call<unknown>, 'reply'> & { deadlineMinutes?: number };
 
 /** Compute Engine's REST API, below `/compute/v1`. */
 export class GceApi extends Rest {
@@ -16,7 +18,7 @@ export class GceApi extends Rest {
   }
 
   /** Sends a write to a zonal resource, at most once in effect, and waits for it to succeed. */
-  async operate({ method = 'POST', query, ...write }: GceWrite): Promise<void> {
+  async operate({ method = 'POST', query, deadlineMinutes, ...write }: GceWrite): Promise<void> {
     const started = await this.call({
       ...write,
       method,
@@ -26,6 +28,7 @@ export class GceApi extends Rest {
     const zonePath = write.path.split('/', 5).join('/');
     await finish(started, {
       purpose: write.purpose,
+      deadlineMinutes,
       signal: this.connection.signal,
       isDone: ({ status }) => status === 'DONE',
       failure: ({ error }) =>
@@ -43,7 +46,11 @@ export class GceApi extends Rest {
   }
 
   /** Calls one of a VM's own methods, such as `setScheduling` or `stop`. */
-  act(id: string, action: string, request: Pick<GceWrite, 'body' | 'query'> = {}): Promise<void> {
+  act(
+    id: string,
+    action: string,
+    request: Pick<GceWrite, 'body' | 'query' | 'deadlineMinutes'> = {},
+  ): Promise<void> {
     return this.operate({
       ...request,
       purpose: `call ${action} on VM ${id}`,

@@ -3,15 +3,13 @@ import type { GceMachine, NodeGroup } from '../../policy/gce/machine';
 import type { GcePolicy } from '../../policy/gce/policy';
 import { joinGceVmId, lastSegment, splitGceVmId } from '../../policy/gce/vm-id';
 import { isSelected, type Selector, type Vm, type VmClient } from '../client';
-import { CloudError, unless } from '../errors';
-import { pages } from '../paging';
+import { CloudError, interpret, unless } from '../errors';
 import { policyWriter, type Reading } from '../policy-writer';
-import type { GceApi } from './api';
+import { PAGE_SIZE, type GceApi } from './api';
 import { AGGREGATED_PAGE, INSTANCE, INSTANCE_FIELDS, NODE_GROUP, ZONE_PAGE, type Instance } from './replies';
 
 export type GceVm = Vm<GceMachine, GcePolicy>;
 
-const PAGE_SIZE = '500';
 const STOPPED = ['TERMINATED', 'STOPPED'];
 const PLAIN_WORD = /^[-\w]+$/;
 
@@ -26,8 +24,9 @@ function toVm(project: string, instance: Instance): GceVm {
   const zone = lastSegment(instance.zone);
   const creator = instance.metadata?.items?.find(({ key }) => key === 'created-by')?.value;
   const upcoming = instance.resourceStatus?.upcomingMaintenance;
+  const id = joinGceVmId({ project, zone, name });
   return {
-    id: joinGceVmId({ project, zone, name }),
+    id,
     uid: instance.id,
     name,
     zone,
@@ -35,8 +34,7 @@ function toVm(project: string, instance: Instance): GceVm {
     status,
     stopped: STOPPED.includes(status),
     labels,
-    ...readInstance(instance),
-    declared: declareInstance(instance),
+    ...interpret(id, () => ({ ...readInstance(instance), declared: declareInstance(instance) })),
     managedBy: creator?.includes('/instanceGroupManagers/') ? lastSegment(creator) : undefined,
     upcoming: upcoming && {
       status: upcoming.maintenanceStatus ?? 'PENDING',
@@ -69,13 +67,26 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
     return (await this.read(id))?.vm;
   }
 
-  async list(selector: Selector): Promise<GceVm[]> {
+  list(selector: Selector, onPage?: (count: number) => void): Promise<GceVm[]> {
+    return this.search(selector, labelFilter(selector.labels), onPage);
+  }
+
+  /** A name is unique only within its zone. */
+  findAllByName(project: string, name: string): Promise<GceVm[]> {
+    return this.search({ scope: project }, `name = ${JSON.stringify(name)}`);
+  }
+
+  private async search(
+    selector: Selector,
+    filter?: string,
+    onPage?: (count: number) => void,
+  ): Promise<GceVm[]> {
     const project = selector.scope;
     const purpose = `list the VMs of project ${project}`;
     const query = {
       maxResults: PAGE_SIZE,
       returnPartialSuccess: 'true',
-      filter: labelFilter(selector.labels),
+      filter,
       fields: `items/*/instances(${INSTANCE_FIELDS}),items/*/warning/code,unreachables,nextPageToken`,
     };
     const request = {
@@ -84,13 +95,11 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
       path: `/projects/${project}/aggregated/instances`,
     };
     const vms: GceVm[] = [];
-    for await (const page of pages((pageToken) =>
-      this.api.call({ ...request, query: { ...query, pageToken }, reply: AGGREGATED_PAGE }),
-    )) {
+    for await (const page of this.api.pages({ ...request, query, reply: AGGREGATED_PAGE })) {
       const zones = Object.entries(page.items ?? {});
       const warned = zones.filter(([, { warning }]) => warning?.code === 'UNREACHABLE').map(([zone]) => zone);
       const missing = [...new Set([...(page.unreachables ?? []), ...warned].map(lastSegment))].filter(
-        (place) => selector.zones?.some((zone) => zone.startsWith(place)) ?? true,
+        (place) => selector.zones?.some((zone) => `${zone}-`.startsWith(`${place}-`)) ?? true,
       );
       if (missing.length > 0) {
         const message = `Could not ${purpose}: ${missing.join(', ')} cannot be reached, so the listing would lack its VMs. Try again later, or select other zones.`;
@@ -100,6 +109,7 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
       vms.push(
         ...instances.map((instance) => toVm(project, instance)).filter((vm) => isSelected(vm, selector)),
       );
+      onPage?.(vms.length);
     }
     return Promise.all(vms.map((vm) => this.withNodeGroup(vm)));
   }
@@ -112,9 +122,7 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
       path: `/${home}/instances`,
     };
     const query = { maxResults: PAGE_SIZE, fields: `items(${INSTANCE_FIELDS}),nextPageToken` };
-    for await (const page of pages((pageToken) =>
-      this.api.call({ ...request, query: { ...query, pageToken }, reply: ZONE_PAGE }),
-    )) {
+    for await (const page of this.api.pages({ ...request, query, reply: ZONE_PAGE })) {
       yield await Promise.all(
         (page.items ?? []).map((instance) => this.withNodeGroup(toVm(project, instance))),
       );
@@ -152,7 +160,10 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
         path,
         reply: NODE_GROUP,
       };
-      this.nodeGroups.set(path, unless(['denied', 'not-found'], this.api.call(request).then(readNodeGroup)));
+      const group = unless(['denied', 'not-found'], this.api.call(request).then(readNodeGroup));
+      this.nodeGroups.set(path, group);
+      // Those who wait get the failure, and the next read asks again.
+      group.catch(() => this.nodeGroups.delete(path));
     }
     return { ...vm, machine: { ...vm.machine, nodeGroup: await this.nodeGroups.get(path) } };
   }

@@ -1,15 +1,27 @@
+import type { AuthClient, gaxios } from 'google-auth-library';
 import * as z from 'zod/mini';
 import { messageOf } from '../../policy/errors';
-import { bearer, customEndpoint, firstSet, readKey, type Authorize, type Environment } from '../access';
+import {
+  bearer,
+  customEndpoint,
+  firstSet,
+  readKey,
+  readToken,
+  type Authorize,
+  type Environment,
+} from '../access';
 import { CloudError } from '../errors';
+import { isTransientStatus, kindOfSilence } from '../rest';
 import { COMPUTE_ENGINE } from './replies';
 
 const SCOPE = 'https://www.googleapis.com/auth/compute';
 const GOOGLE_UNIVERSE = 'googleapis.com';
 const S3NS_UNIVERSE = 's3nsapis.fr';
+const TOKEN_URL = 'https://oauth2.googleapis.com/token';
 const TOKEN_TIMEOUT_MS = 30_000;
 
 const KEY = z.looseObject({ type: z.string() });
+const OAUTH_ERROR = z.object({ error: z.string().check(z.regex(/^[a-z_]{1,40}$/)) });
 
 interface Identity {
   /** The universe that the credentials belong to, where they say. */
@@ -17,37 +29,69 @@ interface Identity {
   headers(): Record<string, string> | Promise<Record<string, string>>;
 }
 
+/** The library's messages can quote a reply, which can quote the request. So of a reply only codes are told. */
+function tokenFailure(error: unknown): CloudError {
+  const { response, config, code } = error as Partial<gaxios.GaxiosError>;
+  const failure = 'Could not get a Google access token';
+  if (config && !response) {
+    const silence = `${config.url.origin} did not answer (${String(code ?? 'ETIMEDOUT')})`;
+    return new CloudError(
+      kindOfSilence(code ?? 'ETIMEDOUT'),
+      `${failure}: ${silence}. Check that it can be reached, and try again.`,
+    );
+  }
+  if (response && isTransientStatus(response.status))
+    return new CloudError(
+      'transient',
+      `${failure}: the server answered ${response.status}. Try again later.`,
+    );
+  const reason = OAUTH_ERROR.safeParse(response?.data).data?.error ?? 'with no reason';
+  const cause = response ? `the server answered ${response.status} ${reason}` : messageOf(error);
+  return new CloudError('bad-credentials', `${failure}: ${cause}. ${COMPUTE_ENGINE.signInAdvice}`);
+}
+
+function lookupFailure(error: unknown, variable: string | undefined): CloudError {
+  if (variable !== undefined)
+    return new CloudError('bad-credentials', `The key in ${variable} is not usable: ${messageOf(error)}`);
+  const signIn = 'Run "gcloud auth application-default login"';
+  if (!messageOf(error).startsWith('Could not load the default credentials'))
+    return new CloudError('bad-credentials', `The application default credentials are damaged. ${signIn}.`);
+  return new CloudError(
+    'no-credentials',
+    `No Google Cloud credentials were found. ${signIn}, or set GOOGLE_APPLICATION_CREDENTIALS or GOOGLE_OAUTH_ACCESS_TOKEN. To work without an account, set the simulator.`,
+  );
+}
+
+/** As gcloud does, for networks that reach Google through a private endpoint. */
+function useTokenHost(client: AuthClient, endpoint: string | undefined): void {
+  if (endpoint === undefined) return;
+  client.transporter.interceptors.request.add({
+    resolved: (request) =>
+      Promise.resolve(request.url.href === TOKEN_URL ? { ...request, url: new URL(endpoint) } : request),
+  });
+}
+
 async function signIn(env: Environment): Promise<Identity> {
   const token = firstSet(env, 'GOOGLE_OAUTH_ACCESS_TOKEN', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
-  if (token) return { headers: () => bearer(token.value) };
+  if (token) return { headers: () => bearer(readToken(token)) };
 
   const variable = firstSet(env, 'GOOGLE_CREDENTIALS', 'GOOGLE_APPLICATION_CREDENTIALS');
-  const credentials = variable && readKey(variable, KEY);
+  const credentials = variable && (await readKey(variable, KEY));
   const { GoogleAuth } = await import('google-auth-library');
   const clientOptions = { transporterOptions: { timeout: TOKEN_TIMEOUT_MS } };
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- The warning is about strangers' keys; this is the user's own.
   const auth = new GoogleAuth({ scopes: SCOPE, credentials, clientOptions, projectId: 'unused' });
   const client = await auth.getClient().catch((error: unknown) => {
-    if (variable)
-      throw new CloudError(
-        'bad-credentials',
-        `The key in ${variable.name} is not usable: ${messageOf(error)}`,
-      );
-    throw new CloudError(
-      'no-credentials',
-      'No usable Google Cloud credentials were found. Run "gcloud auth application-default login", or set GOOGLE_APPLICATION_CREDENTIALS or GOOGLE_OAUTH_ACCESS_TOKEN. To work without an account, set the simulator.',
-    );
+    throw lookupFailure(error, variable?.name);
   });
+  useTokenHost(client, customEndpoint(env, 'CLOUDSDK_AUTH_TOKEN_HOST'));
   return {
     universe: credentials || auth.jsonContent ? client.universeDomain : undefined,
     async headers() {
       try {
         return Object.fromEntries(await client.getRequestHeaders());
       } catch (error) {
-        throw new CloudError(
-          'bad-credentials',
-          `Could not get a Google access token: ${messageOf(error)}. ${COMPUTE_ENGINE.signInAdvice}`,
-        );
+        throw tokenFailure(error);
       }
     },
   };
@@ -56,6 +100,10 @@ async function signIn(env: Environment): Promise<Identity> {
 function universeOf(env: Environment, identity: Identity, path: string): string {
   const asked = firstSet(env, 'GOOGLE_CLOUD_UNIVERSE_DOMAIN')?.value;
   const universe = asked ?? identity.universe ?? GOOGLE_UNIVERSE;
+  if (!/^[-a-z0-9]+(\.[-a-z0-9]+)+$/.test(universe)) {
+    const message = `The universe must be a domain, as in GOOGLE_CLOUD_UNIVERSE_DOMAIN=${S3NS_UNIVERSE}.`;
+    throw new CloudError('bad-credentials', message);
+  }
   if (identity.universe !== undefined && identity.universe !== universe) {
     const message = `GOOGLE_CLOUD_UNIVERSE_DOMAIN is ${universe}, but the credentials belong to ${identity.universe}. Make them agree.`;
     throw new CloudError('bad-credentials', message);

@@ -6,10 +6,13 @@ import { describeStatus, OPERATION, YANDEX_CLOUD, type Operation } from './repli
 
 export const VIEWER = 'the role compute.viewer';
 export const EDITOR = 'the role compute.editor';
+export const PAGE_SIZE = '1000';
 
 export const instancePath = (id: string): string => `/compute/v1/instances/${id}`;
 
-export type YandexWrite = Pick<Call<unknown>, 'purpose' | 'path' | 'body'> & { method?: 'POST' | 'DELETE' };
+type Write = Pick<Call<unknown>, 'purpose' | 'path' | 'body' | 'method'> & { deadlineMinutes?: number };
+
+export type YandexWrite = Write & { method?: 'POST' | 'DELETE' };
 
 /** Yandex Cloud's REST API. Its services have hosts of their own, but paths that tell them apart. */
 export class YandexApi extends Rest {
@@ -32,14 +35,19 @@ export class YandexApi extends Rest {
   }
 
   /** Calls one of a VM's own methods, such as `stop`. */
-  act(id: string, action: string): Promise<Operation> {
-    return this.operate({ purpose: `call ${action} on VM ${id}`, path: `${instancePath(id)}:${action}` });
+  act(id: string, action: string, deadlineMinutes?: number): Promise<Operation> {
+    return this.operate({
+      purpose: `call ${action} on VM ${id}`,
+      path: `${instancePath(id)}:${action}`,
+      deadlineMinutes,
+    });
   }
 
-  private async carryOut(write: Omit<Call<Operation>, 'reply' | 'permission'>): Promise<Operation> {
+  private async carryOut({ deadlineMinutes, ...write }: Write): Promise<Operation> {
     const headers = { 'idempotency-key': randomUUID() };
     return finish(await this.call({ ...write, permission: EDITOR, headers, reply: OPERATION }), {
       purpose: write.purpose,
+      deadlineMinutes,
       signal: this.connection.signal,
       isDone: ({ done }) => done === true,
       failure: ({ error }) => error && describeStatus(error),

@@ -2,15 +2,14 @@ import { declareInstance, readInstance, requestFieldsOf } from '../../policy/yan
 import type { YandexMachine } from '../../policy/yandex/machine';
 import type { YandexPolicy } from '../../policy/yandex/policy';
 import { isSelected, type Selector, type Vm, type VmClient } from '../client';
-import { unless } from '../errors';
-import { pages } from '../paging';
+import { interpret, unless } from '../errors';
 import { policyWriter, type Reading } from '../policy-writer';
-import { instancePath, VIEWER, type YandexApi } from './api';
+import { instancePath, PAGE_SIZE, VIEWER, type YandexApi } from './api';
+import { listGroups, withGroups } from './groups';
 import { INSTANCE, INSTANCE_PAGE, type Instance } from './replies';
 
 export type YandexVm = Vm<YandexMachine, YandexPolicy>;
 
-const PAGE_SIZE = '1000';
 const OPERATIONS_PER_FOLDER = 15;
 
 function toVm(instance: Instance): YandexVm {
@@ -24,8 +23,7 @@ function toVm(instance: Instance): YandexVm {
     status,
     stopped: status === 'STOPPED',
     labels,
-    ...readInstance(instance),
-    declared: declareInstance(instance),
+    ...interpret(id, () => ({ ...readInstance(instance), declared: declareInstance(instance) })),
   };
 }
 
@@ -45,12 +43,12 @@ export class YandexClient implements VmClient<YandexMachine, YandexPolicy> {
     return (await this.read(id))?.vm;
   }
 
-  /** The cloud has no filter on labels, so the whole folder is read. */
-  async list(selector: Selector): Promise<YandexVm[]> {
-    const vms: YandexVm[] = [];
-    for await (const page of this.neighbours(selector.scope))
-      vms.push(...page.filter((vm) => isSelected(vm, selector)));
-    return vms;
+  async list(selector: Selector, onPage?: (count: number) => void): Promise<YandexVm[]> {
+    const [vms, groups] = await Promise.all([
+      this.select(selector, onPage),
+      listGroups(this.api, selector.scope),
+    ]);
+    return withGroups(this.api, vms, groups);
   }
 
   async findByName(folderId: string, name: string): Promise<YandexVm | undefined> {
@@ -59,17 +57,24 @@ export class YandexClient implements VmClient<YandexMachine, YandexPolicy> {
   }
 
   async *neighbours(folderId: string, filter?: string): AsyncGenerator<YandexVm[]> {
-    const request = {
+    const listing = this.api.pages({
       purpose: `list the VMs of folder ${folderId}`,
       permission: VIEWER,
       path: '/compute/v1/instances',
-    };
-    const query = { folderId, filter, pageSize: PAGE_SIZE };
-    for await (const page of pages((pageToken) =>
-      this.api.call({ ...request, query: { ...query, pageToken }, reply: INSTANCE_PAGE }),
-    )) {
-      yield (page.instances ?? []).map(toVm);
+      query: { folderId, filter, pageSize: PAGE_SIZE },
+      reply: INSTANCE_PAGE,
+    });
+    for await (const page of listing) yield (page.instances ?? []).map(toVm);
+  }
+
+  /** The cloud has no filter on labels, so the whole folder is read. */
+  private async select(selector: Selector, onPage?: (count: number) => void): Promise<YandexVm[]> {
+    const vms: YandexVm[] = [];
+    for await (const page of this.neighbours(selector.scope)) {
+      vms.push(...page.filter((vm) => isSelected(vm, selector)));
+      onPage?.(vms.length);
     }
+    return vms;
   }
 
   private async read(id: string): Promise<Reading<YandexMachine, YandexPolicy> | undefined> {

@@ -27,6 +27,20 @@ export type Instance = z.infer<typeof INSTANCE>;
 
 export const INSTANCE_PAGE = z.object({ instances: z.optional(z.array(INSTANCE)), nextPageToken: text });
 
+export const GROUP_PAGE = z.object({
+  instanceGroups: z.optional(
+    z.array(z.object({ id: z.string(), name: text, instanceTemplate: z.optional(z.object({ name: text })) })),
+  ),
+  nextPageToken: text,
+});
+
+export const MEMBER_PAGE = z.object({
+  instances: z.optional(z.array(z.object({ instanceId: text }))),
+  nextPageToken: text,
+});
+
+const LAST_GRPC_CODE = 16;
+
 const STATUS = z.object({ code: z.number(), message: text });
 
 export const OPERATION = z.object({
@@ -46,6 +60,6 @@ export const YANDEX_CLOUD: Service = {
   signInAdvice: 'Renew YC_TOKEN (yc iam create-token), or check the key in YC_SERVICE_ACCOUNT_KEY_FILE.',
   readError(body) {
     const status = STATUS.safeParse(body).data;
-    return status && { message: describeStatus(status) };
+    return status && status.code <= LAST_GRPC_CODE ? { message: describeStatus(status) } : undefined;
   },
 };

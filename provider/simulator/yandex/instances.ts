@@ -76,6 +76,13 @@ export const INSTANCE_ROUTES: Route[] = [
       renderInstance(instanceOf(world, input), expectShape(GET_QUERY, Object.fromEntries(input.query)).view),
   },
   { method: 'GET', path: INSTANCES, permission: 'compute.instances.list', read: list },
+  // No simulated VM belongs to a group.
+  {
+    method: 'GET',
+    path: '/compute/v1/instanceGroups',
+    permission: 'compute.instanceGroups.list',
+    read: () => ({}),
+  },
   {
     method: 'GET',
     path: `${INSTANCE}/operations`,
