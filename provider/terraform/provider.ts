@@ -10,11 +10,11 @@ import { containsUnknown } from '../policy/unknown';
 import type { DataSource, Resource } from '../resources/resource';
 import { Session } from '../resources/session';
 import { SETTINGS } from '../resources/settings';
+import type { UnaryMethod } from '../wire/grpc';
 import { beyondValidation, failureDiagnostics, findingDiagnostic, pathTo } from './diagnostics';
 import { apply, importState, plan, read, upgradeState } from './lifecycle';
 import { byTypeName, providerSchema } from './schema';
 import { plannedState } from './state';
-import type { UnaryMethod } from './wire/grpc';
 import {
   decodeRequest,
   encodeResponse,

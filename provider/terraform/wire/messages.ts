@@ -1,6 +1,6 @@
 /** The part of plugin protocol 6 that this provider speaks, under the protocol's own field numbers. */
-import { Root, type IField, type IMapField, type IType, type Type } from 'protobufjs/light';
-import { mapValues } from '../../policy/records';
+import type { IField, IMapField } from 'protobufjs/light';
+import { bytes, flag, integer, many, mapOf, one, protocol, text, type Fields } from '../../wire/protobuf';
 
 /** Terraform's encoding of a value whose type a schema gives. */
 export interface DynamicValue {
@@ -67,17 +67,9 @@ export interface Response {
   serverCapabilities?: { getProviderSchemaOptional: boolean };
 }
 
-type Fields<Message = Record<string, unknown>> = { [Name in keyof Message]?: IField | IMapField };
-
-const one = (id: number, type: string): IField => ({ id, type });
-const many = (id: number, type: string): IField => ({ id, type, rule: 'repeated' });
-const text = (id: number): IField => one(id, 'string');
-const bytes = (id: number): IField => one(id, 'bytes');
-const flag = (id: number): IField => one(id, 'bool');
-const integer = (id: number): IField => one(id, 'int32');
 const value = (id: number): IField => one(id, 'DynamicValue');
 const diagnostics = (id: number): IField => many(id, 'Diagnostic');
-const schemas = (id: number): IMapField => ({ id, type: 'Schema', keyType: 'string' });
+const schemas = (id: number): IMapField => mapOf(id, 'Schema');
 
 const PARTS: Record<string, Fields> = {
   DynamicValue: { msgpack: bytes(1) },
@@ -154,21 +146,4 @@ const CALLS = {
 
 export type CallName = keyof typeof CALLS;
 
-const asType = (fields: Fields): IType => ({ fields: fields as IType['fields'] });
-
-const ROOT = Root.fromJSON({
-  nested: {
-    ...mapValues(PARTS, asType),
-    ...mapValues(CALLS, ([request, response]) => ({
-      nested: { Request: asType(request), Response: asType(response) },
-    })),
-  },
-});
-
-const messageType = (call: CallName, part: 'Request' | 'Response'): Type => ROOT.lookupType([call, part]);
-
-export const decodeRequest = (call: CallName, message: Uint8Array): Request =>
-  messageType(call, 'Request').decode(message) as unknown as Request;
-
-export const encodeResponse = (call: CallName, response: Response): Uint8Array =>
-  messageType(call, 'Response').encode(response).finish();
+export const { decodeRequest, encodeResponse } = protocol<CallName, Request, Response>(CALLS, PARTS);

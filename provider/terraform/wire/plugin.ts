@@ -4,8 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createSecureServer, createServer, type Http2Server } from 'node:http2';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { LARGE_MESSAGES, serveUnary, type UnaryMethod } from '../../wire/grpc';
+import { endWithParent } from '../../wire/parent';
 import { selfSignedIdentity } from './certificate';
-import { LARGE_MESSAGES, serveUnary, type UnaryMethod } from './grpc';
 
 /** How an engine marks the processes that it starts as plugins. It is no secret. */
 const MAGIC_COOKIE = 'd602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2';
@@ -13,7 +14,6 @@ const HANDSHAKE_VERSION = 1;
 const PROTOCOL_VERSION = 6;
 /** With our own part added, a socket's path must fit the 104 bytes of macOS. */
 const LONGEST_TMPDIR_BYTES = 70;
-const PARENT_POLL_MS = 200;
 
 function socketPath(): string {
   const parent = Buffer.byteLength(tmpdir()) <= LONGEST_TMPDIR_BYTES ? tmpdir() : '/tmp';
@@ -41,11 +41,7 @@ function serverFor(engineCertificate: string | undefined): [server: Http2Server,
 function endWithEngine(): void {
   // Ctrl-C reaches the whole process group. The engine then asks us to stop, and needs our answers.
   process.on('SIGINT', () => undefined);
-  // An engine that is killed says nothing: the plugin only finds itself with another parent.
-  const engine = process.ppid;
-  setInterval(() => {
-    if (process.ppid !== engine) process.exit(1);
-  }, PARENT_POLL_MS);
+  endWithParent();
 }
 
 /** The engine kills a plugin that does not answer this call, which would leave the socket behind. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http2';
 import { promisify } from 'node:util';
 import { Client, credentials, status } from '@grpc/grpc-js';
-import { LARGE_MESSAGES, serveUnary } from '../../../provider/terraform/wire/grpc';
+import { LARGE_MESSAGES, serveUnary } from '../../provider/wire/grpc';
 
 let server, client;
 const same = (bytes) => bytes;
