@@ -47,6 +47,7 @@ bundle('dist', { cdktn: 'sdk/cdktf/index.ts' }, { alias: { cdktf: 'cdktn' } });
 // small, and takes along the libraries that are otherwise installed as one file each.
 const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
 bundle('dist/plugins', PLUGINS, COMPACT);
+// lmdb is pinned in package.json: its code is bundled here, and its binary is taken from the installed package.
 bundle('dist/plugins/libraries', Object.fromEntries(LIBRARIES.map((name) => [name, require.resolve(name)])), {
   ...COMPACT,
   external: [],
