@@ -80,7 +80,10 @@ export class Workspace {
       HOSTWARD_SIMULATOR: this.simulator,
       ...this.env,
     };
-    const options = { cwd: this.directory, env: { ...process.env, TF_INPUT: '0', ...env } };
+    const options = {
+      cwd: this.directory,
+      env: { ...process.env, HOME: this.directory, TF_INPUT: '0', ...env },
+    };
     if (!this.#initialised) {
       const init = await run(this.binary, ['init', '-no-color'], options);
       if (init.code !== 0) throw new Error(init.output);

@@ -54,6 +54,7 @@ function beside(engine) {
   });
 
   test('a change to a machine type with a GPU names the steps to take', async () => {
+    workspace.edit('on_host_maintenance = "MIGRATE"', 'on_host_maintenance = "TERMINATE"');
     const { errors } = await planWith(WEB_TYPE, 'machine_type = "a2-highgpu-1g"');
     expect(errors.map(({ text }) => text)).toContainEqual(
       expect.stringContaining('first apply on_host_maintenance "TERMINATE" on the present machine'),
@@ -62,7 +63,6 @@ function beside(engine) {
 
   test("a VM that Google's provider replaces has its policy again after the same apply", async () => {
     const before = await cloud.read('web');
-    workspace.edit('on_host_maintenance = "MIGRATE"', 'on_host_maintenance = "TERMINATE"');
     await workspace.apply('-replace=google_compute_instance.web');
     const after = await cloud.read('web');
     expect(after.id).not.toBe(before.id);

@@ -81,7 +81,9 @@ describeEngines('findings', (engine) => {
     await workspace.apply();
     await cloud.change('web-2', { onHostMaintenance: 'MIGRATE' });
     const { stdout } = await workspace.run('plan');
-    expect(stdout).toMatch(/~ "web-2 \(\d+\)" = "on_host_maintenance=MIGRATE.* -> "on_host_maintenance=TERMINATE/);
+    expect(stdout).toMatch(
+      /~ "web-2 \(\d+\)" = "on_host_maintenance=MIGRATE.* -> "on_host_maintenance=TERMINATE/,
+    );
     expect(stdout).not.toContain('Warning');
   });
 
@@ -94,6 +96,8 @@ describeEngines('findings', (engine) => {
       resource "hostward_gce_maintenance_policy" "a" {
         instance = "${VMS}/a"
       }`);
-    expect((await workspace.plan()).errors).toMatchObject([{ line: 3, text: containing('not known until apply') }]);
+    expect((await workspace.plan()).errors).toMatchObject([
+      { line: 3, text: containing('not known until apply') },
+    ]);
   });
 });

@@ -10,7 +10,10 @@ describeEngines('the examples', (engine) => {
 
   test('terraform-gce', async () => {
     const { workspace, cloud } = await applied('terraform-gce');
-    expect(workspace.outputs()).toEqual({ trainer: expect.stringContaining('restarts after 1h'), web_vms: 2 });
+    expect(workspace.outputs()).toEqual({
+      trainer: expect.stringContaining('restarts after 1h'),
+      web_vms: 2,
+    });
     expect((await cloud.read('trainer')).scheduling).toMatchObject({ hostErrorTimeoutSeconds: 120 });
     expect((await cloud.read('web-2')).scheduling).toMatchObject({ hostErrorTimeoutSeconds: 90 });
 
