@@ -19,13 +19,7 @@ export async function runInside(
   const vm = await control.vm(reference);
   if (!isPoweredOn(vm)) throw new HostwardError(`${vm.name} is ${vm.phase}, so nothing can run inside it.`);
   const service = await serveMetadata(control, vm.id, options);
-  // Google's clients differ in the variable that they read, and none may fall back to the real address.
-  const env = {
-    ...process.env,
-    GCE_METADATA_HOST: service.host,
-    GCE_METADATA_ROOT: service.host,
-    GCE_METADATA_IP: service.host,
-  };
+  const env = { ...process.env, ...service.variables };
   try {
     const child = spawn(program, args, { stdio: 'inherit', env });
     for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));

@@ -12,11 +12,15 @@ import type { NothingPending } from './nothing-pending';
 export interface MetadataOptions {
   /** How `upcoming-maintenance` says that there is none. Default: `none`, which is 200 and NONE. */
   nothingPending?: NothingPending;
+  /** Told of each request as it comes, and again with its answer, which a long poll gets later. */
+  onRead?: (url: URL, answer?: Reply) => void;
 }
 
 export interface MetadataService extends Listening {
   /** The value for `GCE_METADATA_HOST`. */
   host: string;
+  /** For a program's environment. Google's clients differ in the one that they read, and none may fall back to the real address. */
+  variables: Record<string, string>;
 }
 
 const EVENT_KEY = '/computeMetadata/v1/instance/maintenance-event';
@@ -34,7 +38,7 @@ const isRefused = (request: IncomingMessage): boolean =>
 export async function serveMetadata(
   control: SimulatorControl,
   vm: string,
-  { nothingPending = 'none' }: MetadataOptions = {},
+  { nothingPending = 'none', onRead }: MetadataOptions = {},
 ): Promise<MetadataService> {
   const { id, uid } = await control.vm(vm);
 
@@ -62,17 +66,24 @@ export async function serveMetadata(
     if (request.method !== 'GET') return reply(405, 'The service only reads.');
     const url = new URL(`http://metadata${request.url ?? ''}`);
     const query = url.searchParams;
+    onRead?.(url);
     let answer = await read(url);
-    if (!isOn(query, 'wait_for_change')) return answer;
 
     const known = query.get('last_etag') || answer.headers?.etag;
-    const deadline = Date.now() + Number(query.get('timeout_sec') || Infinity) * 1000;
+    const waitSeconds = isOn(query, 'wait_for_change') ? Number(query.get('timeout_sec') || Infinity) : 0;
+    const deadline = Date.now() + waitSeconds * 1000;
     while (answer.status === 200 && answer.headers?.etag === known && Date.now() < deadline) {
       await sleep(LOOK_EVERY_MS);
       if (request.socket.destroyed) break;
       answer = await read(url);
     }
+    onRead?.(url, answer);
     return answer;
   });
-  return { ...server, host: new URL(server.url).host };
+  const { host } = new URL(server.url);
+  return {
+    ...server,
+    host,
+    variables: { GCE_METADATA_HOST: host, GCE_METADATA_ROOT: host, GCE_METADATA_IP: host },
+  };
 }
