@@ -31,7 +31,8 @@ export class Dashboard {
     for (;;) {
       const started = performance.now();
       const clock = await control.clock().catch(() => undefined);
-      if (!clock || clock.revision !== this.shown?.revision) await this.refresh();
+      if (!clock || clock.revision !== this.shown?.revision || clock.now !== this.shown.now)
+        await this.refresh();
       // A large fleet takes longer to read, and the simulator must have time left for its real clients.
       const restMs = Math.max(POLL_MS, 3 * (performance.now() - started));
       await new Promise((resolve) => setTimeout(resolve, restMs));
