@@ -76,11 +76,11 @@ export class KeyFollower {
   }
 
   private fail(error: unknown, signal: AbortSignal): number {
+    if (signal.aborted) return 0;
     this.etag = undefined;
     this.condition = undefined;
     const inARow = ++this.failuresInARow;
-    if (!signal.aborted)
-      this.report({ type: 'read-failed', key: this.key.name, error: messageOf(error), inARow });
+    this.report({ type: 'read-failed', key: this.key.name, error: messageOf(error), inARow });
     return PACE_MS.usual;
   }
 }

@@ -39,7 +39,7 @@ export function shellHook(command: string, hurry: AbortSignal): Hook {
     for (const signal of [timeIsUp, hurry]) signal.addEventListener('abort', end);
     try {
       const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
-      if (code !== 0) throw new Error(describeExit(code, signal));
+      if (code !== 0) throw new Error(describeExit({ code, signal }));
     } finally {
       for (const signal of [timeIsUp, hurry]) signal.removeEventListener('abort', end);
     }

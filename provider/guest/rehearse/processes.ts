@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** In the environment of all that a rehearsed program starts, which gives away a daemon that left its parent. */
+export const MARK_VARIABLE = 'HOSTWARD_REHEARSAL';
+
+export interface ProcessSample {
+  pid: number;
+  parent: number;
+  group: number;
+  /** Its own, and that of the children that it has waited for. */
+  cpuSeconds: number;
+}
+
+const TICKS_PER_SECOND = 100;
+
+function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    // It has just ended, or it is another user's.
+    return '';
+  }
+}
+
+function sample(pid: number): ProcessSample | undefined {
+  const stat = readProc(pid, 'stat');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state, parent, group] = fields;
+  if (stat === '' || state === 'Z') return undefined;
+  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+  return { pid, parent: Number(parent), group: Number(group), cpuSeconds: ticks / TICKS_PER_SECOND };
+}
+
+/** Only Linux lists them. */
+const allPids = (): number[] =>
+  process.platform === 'linux' ? readdirSync('/proc').map(Number).filter(Boolean) : [];
+
+/** Finds the processes of one program, whichever group or session they move to. Make it before they start. */
+export class ProcessFinder {
+  readonly mark = crypto.randomUUID();
+  /** Whether each is the program's. A process is examined once, and one that was there before never. */
+  private verdicts = new Map(allPids().map((pid) => [pid, false]));
+
+  find(group: number): ProcessSample[] {
+    const earlier = this.verdicts;
+    this.verdicts = new Map();
+    return allPids().flatMap((pid) => {
+      const found = earlier.get(pid) === false ? undefined : sample(pid);
+      const isOurs = found !== undefined && (earlier.has(pid) || this.belongs(found, group));
+      this.verdicts.set(pid, isOurs);
+      return isOurs ? [found] : [];
+    });
+  }
+
+  private belongs(found: ProcessSample, group: number): boolean {
+    if (found.group === group || this.verdicts.get(found.parent)) return true;
+    return readProc(found.pid, 'environ').includes(`${MARK_VARIABLE}=${this.mark}`);
+  }
+}
