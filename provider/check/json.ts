@@ -29,13 +29,13 @@ export function setAt(root: Values, path: Path, value: unknown): void {
   if (Array.isArray(parent) ? Number(key) <= parent.length : key !== '__proto__') parent[key] = value;
 }
 
-/** Where `marks`, which has the form of a value, is `true`. */
-export function markedPaths(marks: unknown, path: string[] = [], found: Path[] = []): Path[] {
-  if (marks === true) found.push([...path]);
-  else if (isContainer(marks) && path.length < DEEPEST_ATTRIBUTE) {
-    for (const key of Object.keys(marks)) {
+/** Where `value` holds `mark`. */
+export function pathsTo(mark: unknown, value: unknown, path: string[] = [], found: Path[] = []): Path[] {
+  if (value === mark) found.push([...path]);
+  else if (isContainer(value) && path.length < DEEPEST_ATTRIBUTE) {
+    for (const key of Object.keys(value)) {
       path.push(key);
-      markedPaths(marks[key], path, found);
+      pathsTo(mark, value[key], path, found);
       path.pop();
     }
   }

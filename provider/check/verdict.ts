@@ -1,7 +1,8 @@
 import type { Dialect } from '../policy/dialect';
 import type { Finding } from '../policy/finding';
-import { isRecord, keysOf } from '../policy/records';
-import { containsUnknown } from '../policy/unknown';
+import { keysOf, pick } from '../policy/records';
+import { UNKNOWN } from '../policy/unknown';
+import { pathsTo } from './json';
 import type { Gap, StackResource } from './stack';
 
 /** What is known of one resource. */
@@ -13,12 +14,10 @@ export interface Verdict {
 
 /** Names the attributes that are not known yet. */
 export function awaiting({ kind, values }: StackResource, dialect: Dialect): Gap {
-  const names = keysOf(kind.judged).flatMap((name) => {
-    const value = values[name];
-    if (name === 'scheduling' && isRecord(value))
-      return keysOf(value).filter((key) => containsUnknown(value[key]));
-    return containsUnknown(value) ? [name] : [];
-  });
+  const paths = pathsTo(UNKNOWN, pick(values, keysOf(kind.judged)));
+  const names = [
+    ...new Set(paths.map(([name = '', inner = name]) => (name === 'scheduling' ? inner : name))),
+  ];
   if (names.length === 0)
     return {
       message: 'A value that the rules need is missing, or cannot be read.',

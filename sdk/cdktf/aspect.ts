@@ -62,7 +62,7 @@ function readElement(element: TerraformResource): StackResource | undefined {
   };
 }
 
-/** Judges each VM under the construct that it is added to. Errors stop the synth, and the rest become annotations. */
+/** Judges each VM of the stack that it is added to. Errors stop the synth, and the rest become annotations. */
 export class MaintenanceAspect implements IAspect {
   private readonly waivers: WaiverIndex;
   private readonly strict: boolean;

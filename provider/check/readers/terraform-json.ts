@@ -2,7 +2,7 @@
 import type { Values } from '../../policy/records';
 import { fromTerraform } from '../../policy/schema/terraform-form';
 import { UNKNOWN } from '../../policy/unknown';
-import { markedPaths, recordOf, recordsOf, setAt, stringsOf, valueAt, type Path } from '../json';
+import { pathsTo, recordOf, recordsOf, setAt, stringsOf, valueAt, type Path } from '../json';
 import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Stack, type StackResource } from '../stack';
 import { assertModuleDepth, readConfiguration, type ConfiguredResource } from './configuration';
@@ -12,7 +12,7 @@ const INDEX = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 const valuesOf = (kind: Kind, json: unknown): Values => fromTerraform(attributesOf(kind), recordOf(json));
 
 const marksAny = (kind: Kind, marks: unknown): boolean =>
-  marks === true || markedPaths(fromTerraform(kind.judged, recordOf(marks))).length > 0;
+  marks === true || pathsTo(true, fromTerraform(kind.judged, recordOf(marks))).length > 0;
 
 /** Absent unless `entry` is a managed resource that is judged, and not a deposed copy of one. */
 function kindOf({ type, mode = 'managed', deposed, deposed_key: deposedKey }: Values): Kind | undefined {
@@ -37,7 +37,7 @@ function isOmitted(kind: Kind, path: Path, configured: ConfiguredResource | unde
 
 function plannedValues(kind: Kind, change: Values, configured: ConfiguredResource | undefined): Values {
   const values = valuesOf(kind, change.after);
-  for (const path of markedPaths(valuesOf(kind, change.after_unknown))) {
+  for (const path of pathsTo(true, valuesOf(kind, change.after_unknown))) {
     if (!isOmitted(kind, path, configured)) setAt(values, path, UNKNOWN);
   }
   return values;
