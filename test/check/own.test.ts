@@ -1,0 +1,131 @@
+import { block, change, check, linesOf, plan, refersTo } from './support';
+
+const VM = 'google_compute_instance.vm';
+const [A, B] = ['a', 'b'].map((name) => `hostward_gce_maintenance_policy.${name}`);
+const FLEET = 'hostward_gce_fleet_policy.web';
+const ID = 'projects/demo/zones/us-central1-a/instances/vm';
+const T = { on_host_maintenance: 'TERMINATE' };
+
+const named = { project: 'demo', zone: 'us-central1-a', name: 'vm', labels: { tier: 'web' } };
+const vm = (more = {}, changeMore = {}) =>
+  change(VM, { machine_type: 'n2-standard-4', ...named, ...more }, changeMore);
+const policy = (address, more = {}) => change(address, { instance: ID, ...more });
+const fleet = (more = {}, address = FLEET) =>
+  change(address, { project: 'demo', labels: { tier: 'web' }, prefer: 'restart', ...more });
+const lines = (...args) => linesOf(check(plan(...args)));
+
+describe('a policy', () => {
+  test('is judged on its machine, and keeps its own waivers', () => {
+    const values = {
+      machine: { machine_type: 'a2-highgpu-1g' },
+      on_host_maintenance: 'migrate',
+      host_error_timeout: '100',
+    };
+    const { findings, policies } = check(
+      plan([policy(A, { ...values, allow: { 'gce/host-error-timeout': 'Tried.' } })]),
+    );
+    expect(findings).toMatchObject([
+      { rule: 'gce/cannot-migrate', attribute: 'on_host_maintenance', waived: undefined },
+      { rule: 'gce/host-error-timeout', attribute: 'host_error_timeout', waived: 'Tried.' },
+    ]);
+    expect(policies).toEqual({ total: 1, judged: 1 });
+  });
+
+  test('with no machine is judged on its VM in the same file, and otherwise says that it was not', () => {
+    expect(lines([vm({ machine_type: 'e2-medium' }), policy(A, T)])).toEqual([
+      `${A} gce/must-migrate on_host_maintenance`,
+    ]);
+    expect(lines([policy(A, T)])).toEqual([`${A} check/not-judged`]);
+  });
+
+  test("takes spellings that Yandex's provider does not", () => {
+    const values = {
+      instance: 'fhm1',
+      machine: { platform_id: 'standard-v3' },
+      maintenance_policy: 'RESTART',
+      maintenance_grace_period: '60',
+    };
+    expect(lines([change('hostward_yandex_maintenance_policy.p', values)])).toEqual([]);
+  });
+});
+
+test('a simulated instance counts as a VM', () => {
+  const values = { ...named, machine_type: 'g2-standard-4', on_host_maintenance: 'MIGRATE' };
+  expect(check(plan([change('hostward_gce_simulated_instance.vm', values)]))).toMatchObject({
+    findings: [{ rule: 'gce/cannot-migrate' }],
+    vms: { total: 1, judged: 1 },
+  });
+});
+
+describe('two owners', () => {
+  const twoOwners = (...args) => lines(...args).filter((line) => line.includes('two-owners'));
+  const late = (address) => change(address, {}, { after_unknown: { instance: true } });
+  const referring = (...pairs) => ({
+    resources: pairs.map(([address, ...to]) => block(address, { instance: refersTo(...to) })),
+  });
+
+  test('by two spellings of one id', () => {
+    const link = policy(B, { instance: `https://www.googleapis.com/compute/v1/${ID}` });
+    expect(twoOwners([policy(A), link])).toEqual([`${B} hostward/two-owners instance`]);
+  });
+
+  test('by reference to a VM whose id is not known yet', () => {
+    const configuration = referring([A, `${VM}.id`, VM], [B, `${VM}.self_link`, VM]);
+    expect(twoOwners([vm(), late(A), late(B)], configuration)).toEqual([`${B} hostward/two-owners instance`]);
+    expect(twoOwners([vm(), policy(A), late(B)], configuration)).toEqual([
+      `${B} hostward/two-owners instance`,
+    ]);
+  });
+
+  test('by for_each, only under the same key', () => {
+    const vms = ['x', 'y'].map((key) => change(`${VM}["${key}"]`, { machine_type: 'n2-standard-4' }));
+    const configuration = referring([A, VM, 'each.key'], [B, VM, 'each.key']);
+    expect(
+      twoOwners([...vms, late(`${A}["x"]`), late(`${A}["y"]`), late(`${B}["y"]`)], configuration),
+    ).toEqual([`${B}["y"] hostward/two-owners instance`]);
+  });
+
+  test('not with a policy that is being removed', () => {
+    expect(
+      twoOwners([policy(A), change(B, null, { actions: ['delete'], before: { instance: ID } })]),
+    ).toEqual([]);
+  });
+
+  test('a fleet and a policy, unless the fleet does not select the VM', () => {
+    expect(twoOwners([vm(), policy(A), fleet()])).toEqual([`${FLEET} hostward/two-owners labels`]);
+    for (const other of [
+      { exclude: ['vm'] },
+      { exclude: [ID] },
+      { labels: { tier: 'db' } },
+      { project: 'other' },
+      { zones: ['us-east1-b'] },
+    ])
+      expect(twoOwners([vm(), policy(A), fleet(other)])).toEqual([]);
+  });
+
+  test('two fleets with one selection', () => {
+    expect(twoOwners([fleet(), fleet({}, `${FLEET}2`)])).toEqual([`${FLEET}2 hostward/two-owners labels`]);
+  });
+});
+
+describe("a VM's own resource", () => {
+  const scheduling = [{ on_host_maintenance: 'MIGRATE', automatic_restart: true }];
+  const overrides = (attribute) => [`${VM} check/vm-overrides-policy ${attribute}`];
+
+  test('fights a policy or a fleet that wants another value', () => {
+    expect(lines([vm({ scheduling }), policy(A, T)])).toEqual(overrides('on_host_maintenance'));
+    expect(lines([vm({ scheduling }), fleet()])).toEqual(overrides('on_host_maintenance'));
+    expect(lines([vm({ scheduling }), policy(A, { on_host_maintenance: 'migrate' })])).toEqual([]);
+    expect(lines([vm(), policy(A, T)])).toEqual([]);
+  });
+
+  test('that exists fights only over what its program holds', () => {
+    const live = vm({ scheduling }, { actions: ['no-op'], before: { scheduling } });
+    const changes = [live, policy(A, { ...T, automatic_restart: false })];
+    const written = (expressions) => lines(changes, { resources: [block(VM, expressions)] });
+    expect(written({})).toEqual([]);
+    expect(written({ scheduling: [{ min_node_cpus: { constant_value: 2 } }] })).toEqual(
+      overrides('automatic_restart'),
+    );
+  });
+});
