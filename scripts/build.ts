@@ -18,6 +18,7 @@ const ENTRY_POINTS: Record<string, string> = {
 /** What `hostward install` copies out of the package. */
 const PLUGINS: Record<string, string> = {
   terraform: 'provider/terraform/main.ts',
+  pulumi: 'provider/pulumi/plugin/main.ts',
 };
 
 const LIBRARIES = Object.keys(manifest.dependencies);

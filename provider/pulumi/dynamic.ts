@@ -12,6 +12,7 @@ import { Session } from '../resources/session';
 import { asInputs, bulkDiffers, onlyKnown } from './checked-inputs';
 import { PROVIDER_CODE, RUN_CONTEXT, type RunContext } from './dynamic-stub';
 import { logToEngine } from './engine-log';
+import { simulatedNotice } from './notice';
 import { fromPulumi, toPulumi } from './values';
 
 /** The input that lists what an update will write. It stays in state, so only what this process planned counts. */
@@ -25,7 +26,7 @@ async function sessionFor(simulator: string | undefined): Promise<Session> {
   if (known) return known;
   const session = new Session({ backend: new Backend({ simulator }), dialect: CAMEL_CASE });
   sessions.set(simulator, session);
-  if (simulator !== undefined) await logToEngine('info', `Simulated in ${simulator}: no real VM is touched.`);
+  if (simulator !== undefined) await logToEngine('info', simulatedNotice(simulator));
   return session;
 }
 

@@ -1,8 +1,16 @@
-/** Pulumi's form of a value: JSON, in which an unknown of any type is one agreed string. */
+/** Pulumi's form of a value: JSON, in which an unknown is an agreed string. */
 import { isRecord, mapValues, type Values } from '../policy/records';
 import { UNKNOWN } from '../policy/unknown';
 
 const UNKNOWN_TEXT = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
+/** The engine has one for each type: text, a boolean, a number, a list and an object. */
+const UNKNOWN_TEXTS = new Set<unknown>([
+  UNKNOWN_TEXT,
+  '1c4a061d-8072-4f0a-a4cb-0ff528b18fe7',
+  '3eeb2bf0-c639-47a8-9e75-3b44932eb421',
+  '6a19a0b0-7e62-4c92-b797-7f8e31da9cc2',
+  'dd056dcd-154b-4c76-9bd3-c8f88648b5ff',
+]);
 
 function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map));
@@ -10,7 +18,7 @@ function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
 }
 
 export const fromPulumi = (values: Values): Values =>
-  mapLeaves(values, (leaf) => (leaf === UNKNOWN_TEXT ? UNKNOWN : (leaf ?? undefined))) as Values;
+  mapLeaves(values, (leaf) => (UNKNOWN_TEXTS.has(leaf) ? UNKNOWN : (leaf ?? undefined))) as Values;
 
 export const toPulumi = (values: Values): Values =>
   mapLeaves(values, (leaf) => (leaf === UNKNOWN ? UNKNOWN_TEXT : leaf)) as Values;

@@ -3,6 +3,7 @@ import { description, license, name, version } from '../../package.json';
 import { inputAttributes } from '../../provider/policy/inputs';
 import { mapValues, type Values } from '../../provider/policy/records';
 import type { Attribute, Attributes, Shape } from '../../provider/policy/schema/shape';
+import { tokenOf } from '../../provider/pulumi/plugin/tokens';
 import { DATA_SOURCES } from '../../provider/resources/data-sources';
 import type { DataSource, Resource } from '../../provider/resources/resource';
 import { RESOURCES } from '../../provider/resources/resources';
@@ -77,12 +78,8 @@ class Package {
 export function generate(): GeneratedFiles {
   const schema = new Package();
   const settings = schema.properties('index', SETTINGS);
-  const resources = RESOURCES.map(
-    (each) => [`${name}:${each.cloud}:${each.name}`, schema.resource(each)] as const,
-  );
-  const functions = DATA_SOURCES.map(
-    (each) => [`${name}:${each.cloud}:${each.functionName}`, schema.function(each)] as const,
-  );
+  const resources = RESOURCES.map((each) => [tokenOf(each), schema.resource(each)] as const);
+  const functions = DATA_SOURCES.map((each) => [tokenOf(each), schema.function(each)] as const);
   const content = {
     name,
     version,
@@ -96,6 +93,12 @@ export function generate(): GeneratedFiles {
     resources: Object.fromEntries(resources),
     functions: Object.fromEntries(functions),
     types: schema.types,
+    // An SDK that names its version gets the plugin of that version.
+    language: {
+      nodejs: { packageName: `pulumi-${name}`, respectSchemaVersion: true },
+      python: { respectSchemaVersion: true },
+      go: { importBasePath: `pulumi-${name}/sdk/go/${name}`, respectSchemaVersion: true },
+    },
   };
   return { 'schema.json': JSON.stringify(content, null, 2) };
 }

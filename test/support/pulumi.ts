@@ -20,6 +20,7 @@ export function pulumi(directory, args, env = {}) {
       PULUMI_CONFIG_PASSPHRASE: '',
       PULUMI_HOME: path.join(directory, '.pulumi-home'),
       PULUMI_DEBUG_COMMANDS: 'true',
+      PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: 'true',
       ...env,
     },
   });

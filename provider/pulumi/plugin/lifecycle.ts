@@ -1,0 +1,115 @@
+/**
+ * Each call on a resource. `Check` sees no outputs, so it judges nothing: a resource that exists is planned
+ * in `Diff`, and a new one in `Create`, which a preview calls too.
+ */
+import { inputAttributes } from '../../policy/inputs';
+import { keysOf, mapValues, pick } from '../../policy/records';
+import { changedAttributes, keepSpelling } from '../../resources/difference';
+import { PartialApply, type Change, type Plan, type Snapshot } from '../../resources/resource';
+import { simulatedNotice } from '../notice';
+import { difference } from './difference';
+import type { Response } from './messages';
+import { writePendingId } from './preview';
+import type { ResourceCall } from './resource-call';
+import { MASK } from './secrecy';
+
+async function plan(call: ResourceCall, change: Change, final = false): Promise<Plan> {
+  const { run, resource, request, report } = call;
+  const planned = await resource.plan(run.session, { ...change, owner: request.urn, final });
+  await report.findings(planned.findings);
+  await report.writes(planned.writes);
+  return planned;
+}
+
+async function apply(call: ResourceCall, change: Change): Promise<Response> {
+  try {
+    const { state } = await call.resource.apply(call.run.session, change);
+    return { id: call.idOf(state), outputs: call.encodeOutputs(state) };
+  } catch (error) {
+    if (!(error instanceof PartialApply)) throw error;
+    const { snapshot } = error;
+    throw call.report.partialFailure(error, {
+      id: call.idOf(snapshot.state),
+      inputs: call.encodeInputs(snapshot),
+      outputs: call.encodeOutputs(snapshot.state),
+    });
+  }
+}
+
+function preview(call: ResourceCall, { state }: Plan): Response {
+  return { outputs: call.encodeOutputs(writePendingId(state, call.config)) };
+}
+
+/** The engine gives an ignored input its value in state, which a plan would write back over a later change. */
+async function changeOf({ run, resource, request, config, prior }: ResourceCall): Promise<Required<Change>> {
+  const { ignoreChanges } = request;
+  const ignored = keysOf(config).filter(
+    (name) => ignoreChanges.includes(name) || ignoreChanges.includes('*'),
+  );
+  const found = ignored.length > 0 ? await resource.read(run.session, prior) : undefined;
+  return found ? { config: { ...config, ...pick(found.state, ignored) }, prior: found } : { config, prior };
+}
+
+export async function check(call: ResourceCall): Promise<Response> {
+  const { run, request, oldInputs, secrecy } = call;
+  const { backend } = run.session;
+  // The engine replaces a resource that is given another provider, and asks no `Diff`.
+  const recorded = oldInputs.values.backend as string | undefined;
+  if (recorded !== undefined) backend.assertIs(recorded);
+  if (backend.simulator !== undefined)
+    await run.engine.log('info', simulatedNotice(secrecy.isSecret('backend') ? MASK : backend.simulator));
+  run.declared.add(request.urn);
+  return { inputs: call.encode({ ...call.config, backend: recorded ?? backend.name }) };
+}
+
+export async function diff(call: ResourceCall): Promise<Response> {
+  const { run, resource, request, secrecy, oldOutputs } = call;
+  // The engine also asks after a refresh, and about the dependents of a replacement. Those claim no VM.
+  if (!run.declared.delete(request.urn)) return difference(resource, call.prior.state, call.config);
+
+  const change = await changeOf(call);
+  const planned = await plan(call, change);
+  run.plans.set(request.urn, planned);
+  const before = change.prior.state;
+  const stored = mapValues(resource.attributes, (attribute, name) => (name === 'id' ? undefined : attribute));
+  const changesAnyway =
+    planned.writes.length > 0 ||
+    changedAttributes(stored, before, planned.state).length > 0 ||
+    keysOf(oldOutputs.values).some((name) => secrecy.isSecret(name) && !oldOutputs.secrets.has(name));
+  return difference(resource, before, planned.state, changesAnyway);
+}
+
+export async function create(call: ResourceCall): Promise<Response> {
+  const change = { config: call.config };
+  const planned = await plan(call, change, !call.request.preview);
+  return call.request.preview ? preview(call, planned) : apply(call, change);
+}
+
+export async function update(call: ResourceCall): Promise<Response> {
+  if (!call.request.preview) return apply(call, await changeOf(call));
+  return preview(call, call.run.plans.get(call.request.urn) ?? (await plan(call, await changeOf(call))));
+}
+
+/** The engine asks for an import as for a refresh, but with no outputs that could name a backend. */
+function find({ run, resource, request, prior }: ResourceCall): Promise<Snapshot | undefined> {
+  const { backend } = prior.state;
+  return typeof backend === 'string'
+    ? resource.read(run.sessionFor(backend), prior)
+    : resource.import(run.session, request.id);
+}
+
+export async function read(call: ResourceCall): Promise<Response> {
+  const found = await find(call);
+  if (!found) return {};
+  const inputs = keepSpelling(inputAttributes(call.resource.attributes), call.oldInputs.values, found.state);
+  return {
+    id: call.idOf(found.state),
+    inputs: call.encodeInputs({ ...found, state: { ...found.state, ...inputs } }),
+    outputs: call.encodeOutputs(found.state),
+  };
+}
+
+export async function remove({ run, resource, prior }: ResourceCall): Promise<Response> {
+  await resource.delete(run.sessionFor(String(prior.state.backend)), prior);
+  return {};
+}

@@ -1,0 +1,107 @@
+/** The provider service: every resource and function of schema.json, under its token. */
+import { name as PACKAGE, version } from '../../../package.json';
+import { CAMEL_CASE } from '../../policy/dialect';
+import { HostwardError } from '../../policy/errors';
+import { formatFinding } from '../../policy/finding';
+import { checkInputs } from '../../policy/inputs';
+import { keysOf, mapValues } from '../../policy/records';
+import { quote } from '../../policy/text';
+import { DATA_SOURCES } from '../../resources/data-sources';
+import type { DataSource, Resource } from '../../resources/resource';
+import { RESOURCES } from '../../resources/resources';
+import { SETTINGS } from '../../resources/settings';
+import type { UnaryMethod } from '../../wire/grpc';
+import type { Engine } from './engine';
+import { check, create, diff, read, remove, update } from './lifecycle';
+import { decodeRequest, encodeResponse, type CallName, type Request, type Response } from './messages';
+import { decodeProperties, encodeProperties } from './properties';
+import { Reporter } from './reporter';
+import { ResourceCall } from './resource-call';
+import { Run } from './run';
+import { Secrecy } from './secrecy';
+import { tokenOf } from './tokens';
+
+type Handler = (request: Request) => Response | Promise<Response>;
+
+/** The inputs that the engine itself adds to a provider's. */
+const ENGINE_SETTING = /^(version|plugin[A-Z]\w*|__\w+)$/;
+
+function lookUp<T extends Resource | DataSource>(declared: readonly T[], token: string): T {
+  const found = declared.find((each) => tokenOf(each) === token);
+  if (found) return found;
+  throw new HostwardError(`Release ${version} of ${PACKAGE} has no ${quote(token)}.`);
+}
+
+/** A URN ends in `::PARENT$TYPE::NAME`, and only its name may hold more colons in pairs. */
+const typeIn = (urn: string): string => urn.split('::')[2]?.split('$').at(-1) ?? '';
+
+/** A misspelt `simulator` must not pass for none, which means the real cloud. */
+function checkSettings({ inputs }: Request): Response {
+  const { values } = decodeProperties(inputs);
+  const given = mapValues(values, (value, name) => (ENGINE_SETTING.test(name) ? undefined : value));
+  const findings = checkInputs(SETTINGS, given, CAMEL_CASE);
+  return { inputs: inputs ?? undefined, failures: findings.map((each) => ({ reason: formatFinding(each) })) };
+}
+
+async function invoke({ engine, settings }: Run, request: Request): Promise<Response> {
+  const source = lookUp(DATA_SOURCES, request.token);
+  const inputs = decodeProperties(request.inputs);
+  const secrecy = new Secrecy(source.attributes, [inputs], settings);
+  const report = new Reporter(engine, secrecy);
+  try {
+    const { findings, state } = source.read(inputs.values, CAMEL_CASE);
+    await report.findings(findings);
+    const outputs = mapValues(source.attributes, ({ presence }, name) =>
+      presence === 'computed' ? state[name] : undefined,
+    );
+    return { outputs: encodeProperties(outputs, secrecy.isSecret) };
+  } catch (error) {
+    throw report.failure(error);
+  }
+}
+
+function handlers(run: Run): Record<CallName, Handler> {
+  const onResource =
+    (step: (call: ResourceCall) => Promise<Response>): Handler =>
+    (request) => {
+      const call = new ResourceCall(run, lookUp(RESOURCES, typeIn(request.urn)), request);
+      return step(call).catch((error: unknown) => {
+        throw call.report.failure(error);
+      });
+    };
+
+  return {
+    GetPluginInfo: () => ({ version }),
+    GetSchema: async () => ({ schema: JSON.stringify((await import('../../../schema.json')).default) }),
+    CheckConfig(request) {
+      run.runsProgram = true;
+      return checkSettings(request);
+    },
+    Configure({ inputs }) {
+      run.settings = decodeProperties(inputs);
+      return { acceptSecrets: true, supportsPreview: true };
+    },
+    Cancel() {
+      run.interrupt();
+      return {};
+    },
+    Invoke: (request) => invoke(run, request),
+    Check: onResource(check),
+    Diff: onResource(diff),
+    Create: onResource(create),
+    Update: onResource(update),
+    Read: onResource(read),
+    Delete: onResource(remove),
+  };
+}
+
+/** The service's methods, by their gRPC paths. With no `DiffConfig`, no setting ever replaces the provider. */
+export function providerService(engine: Engine): Map<string, UnaryMethod> {
+  const calls = handlers(new Run(engine));
+  return new Map(
+    keysOf(calls).map((call) => [
+      `/pulumirpc.ResourceProvider/${call}`,
+      async (message) => encodeResponse(call, await calls[call](decodeRequest(call, message))),
+    ]),
+  );
+}
