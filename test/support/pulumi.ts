@@ -54,6 +54,7 @@ export class PulumiStack {
 
   async init({ source = DYNAMIC_PROGRAM, hostward = ROOT } = {}) {
     linkPackages(this.directory, hostward);
+    writeFileSync(this.path('package.json'), '{}');
     writeFileSync(this.path('index.js'), source);
     this.configure();
     await initStack(this.directory);
@@ -104,7 +105,9 @@ export class PulumiStack {
   }
 
   state() {
-    const resources = JSON.parse(this.checkpoint()).checkpoint?.latest?.resources ?? [];
+    const { checkpoint } = JSON.parse(this.checkpoint());
+    // `stack import` writes the key with a capital.
+    const resources = (checkpoint?.latest ?? checkpoint?.Latest)?.resources ?? [];
     return Object.fromEntries(
       resources
         .filter(({ type }) => isOurs(type))
