@@ -21,7 +21,7 @@ export function factsOf(vm: Facts): Facts {
 export const labelOf = ({ name, uid }: Facts): string => (name ? `${name} (${uid})` : uid);
 
 /** Why the cloud would refuse to write this VM's policy now, to follow its name. */
-export function whyLocked(model: Model, vm: Facts): string | undefined {
+export function whyLocked(model: Model, vm: Pick<Facts, 'stopped' | 'machine'>): string | undefined {
   const because = vm.stopped ? undefined : model.whyLockedWhileRunning(vm.machine);
   return because && `${because}, so its policy cannot be written while it runs`;
 }

@@ -2,12 +2,12 @@
 import type { Selector } from '../cloud/client';
 import type { Dialect } from '../policy/dialect';
 import { readFields } from '../policy/field';
-import { blocks, type Finding } from '../policy/finding';
+import type { Finding } from '../policy/finding';
 import { keysOf, mapValues, pick, type Values } from '../policy/records';
 import { computed, mapOf, NUMBER, STRING } from '../policy/schema/shape';
 import { containsUnknown } from '../policy/unknown';
-import { labelOf, type Facts } from './facts';
 import { applyFleet } from './fleet/apply';
+import { isListedIn } from './fleet/member';
 import { listFleet, memberOutputs, membersAmong, planFleet } from './fleet/plan';
 import { fleetId, judgeSelection, parseFleetId, selectionAttributes, selectorOf } from './fleet/selection';
 import { judgeWanted, unknownMachine, unknownPolicy } from './judging';
@@ -40,14 +40,12 @@ export function fleetPolicy(model: Model): Resource {
     return [...judgeSelection(config, dialect), ...judgeWanted(model, subject, dialect)];
   }
 
-  async function observe(
-    session: Session,
-    state: Values,
-    isMember: (vm: Facts) => boolean,
-  ): Promise<Snapshot> {
+  /** A VM that has joined is left out of `members`, so that the next plan shows it. */
+  async function observe(session: Session, state: Values): Promise<Snapshot> {
     const selector = knownSelector(state);
     const vms = await listFleet(model, session, selector);
-    const outputs = memberOutputs(model, membersAmong(model, vms, state).filter(isMember), session.dialect);
+    const members = membersAmong(model, vms, state).filter((vm) => isListedIn(state, vm));
+    const outputs = memberOutputs(model, members, session.dialect);
     return { state: { ...state, id: fleetId(selector), ...outputs }, observed: vms };
   }
 
@@ -60,19 +58,17 @@ export function fleetPolicy(model: Model): Resource {
 
     async plan(session, request) {
       const { config } = request;
-      const findings = validate(config, session.dialect);
       const selector = selectorOf(model, config);
-      const undecided = containsUnknown(pick(config, ['exclude', ...Object.keys(model.intentFields)]));
-      if (!selector || undecided || judgeSelection(config, session.dialect).some(blocks)) return { findings };
-      const draft = await planFleet(model, session, request, selector);
-      return { ...draft, findings: [...findings, ...draft.findings] };
+      const undecided = containsUnknown(pick(config, ['exclude', 'allow', ...keysOf(model.intentFields)]));
+      if (!selector || undecided || judgeSelection(config, session.dialect).length > 0)
+        return { findings: [] };
+      return planFleet(model, session, request, selector);
     },
 
     apply: (session, change) => applyFleet(model, session, change, knownSelector(change.config)),
 
-    // A VM that has joined is left out of `members`, so that the next plan shows it.
-    read: (session, { state }) => observe(session, state, (vm) => labelOf(vm) in (state.members as Values)),
+    read: (session, { state }) => observe(session, state),
 
-    import: (session, id) => observe(session, parseFleetId(model, id), () => true),
+    import: (session, id) => observe(session, parseFleetId(model, id)),
   });
 }

@@ -27,7 +27,7 @@ export interface Lifecycle {
   readonly description: string;
   readonly attributes: Attributes;
   validate(config: Values, dialect: Dialect): Finding[];
-  /** Its findings cover those of `validate`. */
+  /** Its findings are added to those of `validate`, and replace any of the same rule and attribute. */
   plan(session: Session, request: PlanRequest): Promise<Draft>;
   apply(session: Session, change: Change): Promise<Snapshot>;
   read(session: Session, prior: Snapshot): Promise<Snapshot | undefined>;
@@ -49,6 +49,12 @@ function backendOf({ backend }: Session, prior: Snapshot | undefined): string {
   return recorded;
 }
 
+function supersede(earlier: readonly Finding[], later: readonly Finding[]): Finding[] {
+  const isRestated = ({ rule, attribute }: Finding): boolean =>
+    later.some((other) => other.rule === rule && other.attribute === attribute);
+  return [...earlier.filter((finding) => !isRestated(finding)), ...later];
+}
+
 export function defineResource(lifecycle: Lifecycle): Resource {
   const { model, name, description } = lifecycle;
   const attributes: Attributes = {
@@ -58,24 +64,14 @@ export function defineResource(lifecycle: Lifecycle): Resource {
   };
   const inputs = inputAttributes(attributes);
 
-  function examine(
-    given: Values,
-    dialect: Dialect,
-  ): { config: Values; invalid: Finding[]; findings: Finding[] } {
-    const { values: config, findings: invalid } = readInputs(
-      attributes,
-      mapValues(given, unlessOutput),
-      dialect,
-    );
-    return {
-      config,
-      invalid,
-      findings: [...invalid, ...applyWaivers(lifecycle.validate(config, dialect), config)],
-    };
-  }
-
-  function unlessOutput(value: unknown, key: string): unknown {
-    return attributes[key]?.presence === 'computed' ? undefined : value;
+  /** `config` has been read. `findings` have had its waivers applied. */
+  function examine(given: Values, dialect: Dialect): { config: Values; findings: Finding[] } {
+    const isOutput = (key: string): boolean => attributes[key]?.presence === 'computed';
+    const givenInputs = mapValues(given, (value, key) => (isOutput(key) ? undefined : value));
+    const { values: config, findings: invalid } = readInputs(attributes, givenInputs, dialect);
+    // Waivers that cannot be read waive nothing, unlike those that are not known yet.
+    if (config.allow === UNKNOWN && given.allow !== UNKNOWN) delete config.allow;
+    return { config, findings: [...invalid, ...applyWaivers(lifecycle.validate(config, dialect), config)] };
   }
 
   function stateOf(values: Values, prior: Snapshot | undefined, backend: string): Values {
@@ -93,7 +89,7 @@ export function defineResource(lifecycle: Lifecycle): Resource {
 
     async plan(session, request) {
       const { prior } = request;
-      const { config, invalid, findings } = examine(request.config, session.dialect);
+      const { config, findings } = examine(request.config, session.dialect);
       const backend = backendOf(session, prior);
       const draft = await lifecycle.plan(session, { ...request, config }).catch((error: unknown) => {
         // What is wrong with the configuration comes before what is wrong with the cloud.
@@ -106,7 +102,7 @@ export function defineResource(lifecycle: Lifecycle): Resource {
         key in inputs ? config[key] : (outputs[key] ?? UNKNOWN),
       );
       return {
-        findings: draft ? [...invalid, ...applyWaivers(draft.findings, config)] : findings,
+        findings: supersede(findings, applyWaivers(draft?.findings ?? [], config)),
         state: stateOf(planned, prior, backend),
         replaces: prior ? replacingAttributes(inputs, prior.state, config) : [],
         writes: draft?.writes ?? [],

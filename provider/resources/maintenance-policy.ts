@@ -1,13 +1,13 @@
 /** The policy of one VM. It never creates, stops or deletes the VM, and removing it writes nothing. */
 import { readFields, spellFields } from '../policy/field';
 import { refuseIfBlocked } from '../policy/finding';
-import { mapValues } from '../policy/records';
+import { keysOf, type Values } from '../policy/records';
 import { factsOf, type Facts } from './facts';
 import { unknownMachine, unknownPolicy } from './judging';
 import { defineResource } from './lifecycle';
 import type { Model } from './model';
 import { policyAttributes } from './policy/attributes';
-import { judgePolicy, judgeWrite } from './policy/findings';
+import { judgeLock, judgePolicy } from './policy/findings';
 import { declarationOf } from './policy/forecast';
 import { missingVm, planPolicy } from './policy/plan';
 import { policyOutputs, wantedFields } from './policy/wanted';
@@ -15,7 +15,7 @@ import type { Resource, Snapshot } from './resource';
 import { applyWaivers } from './waivers';
 
 export function maintenancePolicy(model: Model): Resource {
-  const snapshotOf = (vm: Facts, inputs = {}): Snapshot => ({
+  const snapshotOf = (vm: Facts, inputs: Values = {}): Snapshot => ({
     state: { ...inputs, ...policyOutputs(model, vm) },
     observed: factsOf(vm),
   });
@@ -42,7 +42,7 @@ export function maintenancePolicy(model: Model): Resource {
         const wanted = wantedFields(model, change, vm);
         const findings = [
           ...judgePolicy(model, config, { machine: vm.machine, base: vm.policy, wanted }, session.dialect),
-          ...judgeWrite(model, vm, wanted, session.dialect),
+          ...judgeLock(model, vm, wanted, session.dialect),
         ];
         refuseIfBlocked(applyWaivers(findings, config));
         return wanted;
@@ -54,10 +54,11 @@ export function maintenancePolicy(model: Model): Resource {
     async read(session, { state }) {
       const vm = await session.read(model, model.parseVmId(state.instance as string));
       if (!vm) return undefined;
-      const held = mapValues(spellFields(model.fields, vm.policy), (value, name) =>
-        state[name] === undefined ? undefined : value,
-      );
-      return snapshotOf(vm, held);
+      // The fields of a VM that was made again are its maker's, so to drop one must not reset it.
+      const held = vm.uid === state.uniqueId ? state : {};
+      const live = spellFields(model.fields, vm.policy);
+      const fields = keysOf(live).map((name) => [name, held[name] === undefined ? undefined : live[name]]);
+      return snapshotOf(vm, Object.fromEntries(fields) as Values);
     },
 
     async import(session, reference) {

@@ -2,7 +2,7 @@ import type { Dialect } from '../policy/dialect';
 import type { Finding } from '../policy/finding';
 import { differing, keysOf, pick, type Values } from '../policy/records';
 import { findingOf } from '../policy/rule';
-import { decisive } from '../policy/unknown';
+import { decisive, UNKNOWN } from '../policy/unknown';
 import type { Facts } from './facts';
 import { fieldAtFault, judgeWanted } from './judging';
 import type { Model } from './model';
@@ -38,19 +38,16 @@ export function reshapeClashes(
   return errors(machine, kept).flatMap((clash) => {
     const field = fieldAtFault(clash, kept, dialect);
     if (field === undefined || errors(vm.machine, pick(kept, [field])).length > 0) return [];
-    const asked = pick(wanted, [field]);
-    const suitsBoth = [asked, pick(model.defaultPolicy(machine), [field])].find(
-      (step) =>
-        typeof step[field] !== 'symbol' &&
-        field in step &&
-        [vm.machine, machine].every((on) => errors(on, step).length === 0),
-    );
+    const suitsBoth = [wanted[field], model.defaultPolicy(machine)[field]]
+      .filter((value) => value !== undefined && value !== UNKNOWN)
+      .find((value) => [vm.machine, machine].every((on) => errors(on, { [field]: value }).length === 0));
     const name = dialect.name(field);
-    const spell = (policy: Values): string => dialect.value(field, policy[field] as string);
-    const message = `${clash.message} ${vm.name || vm.id} has ${name} ${spell(vm.policy)}, and its machine would change before its policy does.`;
-    const fix = suitsBoth
-      ? `Take two steps: first apply ${name} ${spell(suitsBoth)} on the present machine, then change the machine.`
-      : `No value of ${name} suits both ${model.describe(vm.machine)} and ${model.describe(decisive(machine))}. Replace the VM, or go by way of a machine that takes either.`;
+    const spell = (value: unknown): string => dialect.value(field, value as string);
+    const message = `${clash.message} ${vm.name || vm.id} has ${name} ${spell(vm.policy[field])}, and its machine would change before its policy does.`;
+    const fix =
+      suitsBoth !== undefined
+        ? `Take two steps: first apply ${name} ${spell(suitsBoth)} on the present machine, then change the machine.`
+        : `No value of ${name} suits both ${model.describe(vm.machine)} and ${model.describe(decisive(machine))}. Replace the VM, or go by way of a machine that takes either.`;
     return [findingOf(LIFECYCLE.reshapeClash, { attribute, message, fix }, dialect)];
   });
 }

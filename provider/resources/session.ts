@@ -21,7 +21,7 @@ export class Session {
   readonly backend: Backend;
   readonly dialect: Dialect;
   readonly claims = new Claims();
-  private readonly reads = new Map<string, unknown>();
+  private readonly reads = new Map<Model, SharedReads<Values, Values>>();
 
   /** Throws `HostwardError` if the simulator is neither a directory nor a URL. */
   constructor({ simulator, backend, dialect, signal }: SessionOptions) {
@@ -35,7 +35,8 @@ export class Session {
 
   /** A VM for a plan or a refresh. It may come from a listing that other resources share, but only once. */
   read(model: Model, id: string): Promise<Vm<Values, Values> | undefined> {
-    if (!this.reads.has(model.cloud)) this.reads.set(model.cloud, new SharedReads(this.client(model)));
-    return (this.reads.get(model.cloud) as SharedReads<Values, Values>).get(id);
+    const reads = this.reads.get(model) ?? new SharedReads(this.client(model));
+    this.reads.set(model, reads);
+    return reads.get(id);
   }
 }

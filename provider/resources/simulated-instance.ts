@@ -83,8 +83,12 @@ export function simulatedInstance(driver: InstanceDriver): Resource {
       await driver.relabel(backend, vm.id, config.labels);
     if (!isDeepStrictEqual(machineOf(driver, config), machineOf(driver, reconcile(driver, config, vm)))) {
       if (!vm.stopped) await driver.power(backend, vm.id, 'stop');
-      await driver.reshape(backend, vm.id, config, driver.declare(config, {}));
-      if (!vm.stopped) await driver.power(backend, vm.id, 'start');
+      try {
+        await driver.reshape(backend, vm.id, config, driver.declare(config, {}));
+      } finally {
+        // The next run would take a VM that a failure left stopped for one that was meant to be.
+        if (!vm.stopped) await driver.power(backend, vm.id, 'start');
+      }
     }
     return snapshotOf(config, await get(session, vm.id));
   }
@@ -100,9 +104,8 @@ export function simulatedInstance(driver: InstanceDriver): Resource {
     async plan(session, { config, prior }) {
       requireSimulator(session);
       const { dialect } = session;
-      const findings = judgeCreation(driver, config, dialect);
       if (!prior || replacingAttributes(attributes, prior.state, config).length > 0) {
-        return { findings, outputs: { machine: machineOutput(driver, config, UNKNOWN, true) } };
+        return { findings: [], outputs: { machine: machineOutput(driver, config, UNKNOWN, true) } };
       }
       const vm = (prior.observed as Facts | undefined) ?? (await find(session, prior.state));
       if (!vm) {
@@ -111,10 +114,10 @@ export function simulatedInstance(driver: InstanceDriver): Resource {
           message: gone(config.name),
           fix: 'Refresh, and it is created again.',
         };
-        return { findings: [...findings, findingOf(LIFECYCLE.vmMissing, problem, dialect)] };
+        return { findings: [findingOf(LIFECYCLE.vmMissing, problem, dialect)] };
       }
       return {
-        findings: [...findings, ...judgeUpdate(driver, { vm, before: prior.state, config }, dialect)],
+        findings: judgeUpdate(driver, { vm, before: prior.state, config }, dialect),
         outputs: { id: vm.id, machine: machineOutput(driver, config, vm.uid) },
       };
     },

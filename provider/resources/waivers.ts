@@ -1,9 +1,10 @@
 import { InvalidValue } from '../policy/errors';
-import { waive, type Finding, type Waivers } from '../policy/finding';
+import { waive, type Finding } from '../policy/finding';
 import { isRecord, mapValues, type Values } from '../policy/records';
 import type { RuleInfo } from '../policy/rule';
 import { mapOf, optional, STRING, type Attribute } from '../policy/schema/shape';
 import { quote, suggest } from '../policy/text';
+import { UNKNOWN } from '../policy/unknown';
 import { LIFECYCLE_RULES, UNWAIVABLE } from './rules';
 
 export function allowAttribute(cloudRules: readonly RuleInfo[]): Attribute {
@@ -34,9 +35,16 @@ export function allowAttribute(cloudRules: readonly RuleInfo[]): Attribute {
   );
 }
 
-export function applyWaivers(findings: readonly Finding[], { allow }: Values): Finding[] {
-  const waivers: Waivers = mapValues(isRecord(allow) ? allow : {}, (reason) =>
-    typeof reason === 'string' ? reason : '(known after apply)',
+/** Where `allow` is unknown as a whole, any error may yet be waived, and apply decides. */
+export function applyWaivers(findings: readonly Finding[], { allow = {} }: Values): Finding[] {
+  const waivableErrors = findings.filter(
+    ({ rule, severity }) => severity === 'error' && !UNWAIVABLE.some(({ id }) => id === rule),
   );
-  return waive(findings, waivers);
+  const given = isRecord(allow)
+    ? allow
+    : Object.fromEntries(waivableErrors.map(({ rule }) => [rule, UNKNOWN]));
+  return waive(
+    findings,
+    mapValues(given, (reason) => (typeof reason === 'string' ? reason : '(known after apply)')),
+  );
 }

@@ -1,4 +1,5 @@
 /** An engine in a few lines, for tests that need more runs than a real one has time for. */
+import { isDeepStrictEqual } from 'node:util';
 import { Backend } from '../../provider/backend';
 import { CAMEL_CASE } from '../../provider/policy/dialect';
 import { HostwardError } from '../../provider/policy/errors';
@@ -20,11 +21,11 @@ function resolve(value, states) {
   return value;
 }
 
-/** `actual`, with the unknowns of `planned` laid over it. */
-function masked(planned, actual) {
-  if (planned === UNKNOWN) return UNKNOWN;
-  if (!isRecord(planned) || !isRecord(actual)) return actual;
-  return mapValues({ ...planned, ...actual }, (_, key) => masked(planned[key], actual[key]));
+/** Whether `actual` is as planned, wherever the plan knew. */
+function fulfils(planned, actual) {
+  if (planned === UNKNOWN) return true;
+  if (!isRecord(planned) || !isRecord(actual)) return isDeepStrictEqual(planned, actual);
+  return Object.keys({ ...planned, ...actual }).every((key) => fulfils(planned[key], actual[key]));
 }
 
 /**
@@ -47,13 +48,18 @@ export class DirectStack {
       await this.#plan(program, refresh ? await this.#refreshed() : this.resources, result);
     });
 
-  apply = (program, { refresh = true } = {}) =>
+  /** `meanwhile` runs between the plan and the apply. `surprises` names what did not come out as planned. */
+  apply = (program, { refresh = true, meanwhile = undefined } = {}) =>
     this.#run(async (result) => {
       if (refresh) this.resources = await this.#refreshed();
       const planned = await this.#plan(program, this.resources, result);
       if (!result.ok) return;
+      await meanwhile?.();
       const session = this.#session();
-      for (const name of Object.keys(program)) await this.#apply(session, name, program[name], planned[name]);
+      for (const name of Object.keys(program)) {
+        await this.#apply(session, name, program[name], planned[name]);
+        if (!fulfils(planned[name].state, this.resources[name].snapshot.state)) result.surprises.push(name);
+      }
       for (const name of Object.keys(this.resources).reverse())
         if (!(name in program)) await this.#delete(session, name);
     });
@@ -84,7 +90,16 @@ export class DirectStack {
   }
 
   async #run(work) {
-    const result = { ok: true, changes: {}, errors: '', warnings: '', findings: [], writes: [], planned: {} };
+    const result = {
+      ok: true,
+      changes: {},
+      errors: '',
+      warnings: '',
+      findings: [],
+      writes: [],
+      planned: {},
+      surprises: [],
+    };
     await work(result).catch((error) => {
       if (!(error instanceof HostwardError)) throw error;
       Object.assign(result, { ok: false, errors: result.errors + error.message });
@@ -144,13 +159,15 @@ export class DirectStack {
   async #apply(session, name, { type, args }, planned) {
     if (this.likeTerraform && !planned.action) return;
     if (planned.action === 'replace') await this.#delete(session, name);
-    const config = mapValues(args, (value) => resolve(value, this.state()));
+    const states = this.state();
+    const config = mapValues(args, (value) => resolve(value, states));
     const change = { config, prior: this.resources[name]?.snapshot };
     const final = await this.#planOne(session, { ...change, owner: name, final: !this.likeTerraform }, type);
     if (final.findings.some(blocks))
       throw new HostwardError(final.findings.filter(blocks).map(formatFinding).join('\n'));
-    if (this.likeTerraform) expect(masked(planned.state, final.state)).toEqual(planned.state);
-    else if (!final.action) return;
+    if (this.likeTerraform && !fulfils(planned.state, final.state))
+      throw new HostwardError(`${name}: inconsistent final plan.`);
+    if (!this.likeTerraform && !final.action) return;
 
     try {
       this.#keep(name, type, await resourceNamed(type).apply(session, change));

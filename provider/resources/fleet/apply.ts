@@ -1,12 +1,12 @@
-import { isSelected, type Selector } from '../../cloud/client';
+import { isSelected, type Selector, type Vm } from '../../cloud/client';
 import { HostwardError } from '../../policy/errors';
-import { keysOf, pick } from '../../policy/records';
+import { differing, keysOf, type Values } from '../../policy/records';
 import { plural } from '../../policy/text';
 import { factsOf, labelOf, type Facts } from '../facts';
 import type { Model } from '../model';
 import { PartialApply, type Change, type Snapshot } from '../resource';
 import type { Session } from '../session';
-import { droppedIntent, memberPlanner, type MemberPlan } from './member';
+import { droppedIntent, isListedIn, memberPlanner, type MemberPlan } from './member';
 import { hasChange, keepsSelector, listFleet, memberOutputs, membersAmong } from './plan';
 import { fleetId } from './selection';
 
@@ -26,6 +26,16 @@ function describeFailures(failures: readonly Failure[], attempted: number): stri
   ].join('\n');
 }
 
+function failuresOf(vm: Facts, write: Promise<void>): Promise<Failure[]> {
+  return write.then(
+    () => [],
+    (error: unknown) => {
+      if (error instanceof HostwardError) return [{ label: labelOf(vm), cause: error.message }];
+      throw error;
+    },
+  );
+}
+
 export async function applyFleet(
   model: Model,
   session: Session,
@@ -40,34 +50,35 @@ export async function applyFleet(
   const planMember = memberPlanner(model, change, session.dialect);
   const plans = membersAmong(model, listed, config).map(planMember).filter(hasChange);
 
-  async function write({ vm, change: planned }: MemberPlan): Promise<Failure[]> {
-    try {
-      const written = await session.client(model).setPolicy(vm.id, (fresh) => {
-        if (fresh.uid !== vm.uid || !isSelected(fresh, selector)) return {};
-        // Only what was planned and is still right for the VM as it is now.
-        const due = planMember(fresh).change;
-        return pick(
-          planned,
-          keysOf(planned).filter((name) => due[name] === planned[name]),
-        );
-      });
-      if (written?.vm.uid === vm.uid && isSelected(written.vm, selector)) vms.set(vm.id, factsOf(written.vm));
-      else vms.delete(vm.id);
-      return [];
-    } catch (error) {
-      if (error instanceof HostwardError) return [{ label: labelOf(vm), cause: error.message }];
-      throw error;
-    }
+  async function write({ vm, change: planned }: MemberPlan): Promise<void> {
+    const isStillMember = (fresh: Vm<Values, Values>): boolean =>
+      fresh.uid === vm.uid && isSelected(fresh, selector);
+    // All that is due or nothing, since a part of it was never judged: RESTART without its grace, say.
+    const decide = (fresh: Vm<Values, Values>): Values => {
+      const due = isStillMember(fresh) ? planMember(fresh).change : {};
+      if (keysOf(differing(planned, due)).length === 0) return due;
+      vms.set(vm.id, factsOf(fresh));
+      throw new HostwardError(
+        'It has changed since the plan, and needs another change than the one planned.',
+      );
+    };
+    const written = await session.client(model).setPolicy(vm.id, decide);
+    if (written && isStillMember(written.vm)) vms.set(vm.id, factsOf(written.vm));
+    else vms.delete(vm.id);
   }
 
-  const failures = (await Promise.all(plans.map(write))).flat();
-  const after = [...vms.values()];
-  const state = {
-    id: fleetId(selector),
-    ...memberOutputs(model, membersAmong(model, after, config), session.dialect),
-  };
-  if (failures.length === 0) return { state, observed: after };
-  // A dropped argument stays in state until every VM has been reset.
-  const unfinished = { state: { ...state, ...droppedIntent(model, change) }, observed: after };
-  throw new PartialApply(describeFailures(failures, plans.length), unfinished);
+  const failures = (await Promise.all(plans.map((plan) => failuresOf(plan.vm, write(plan))))).flat();
+  const observedAfter = [...vms.values()];
+  const members = membersAmong(model, observedAfter, config);
+  const snapshotOf = (owned: Facts[], inputs: Values = {}): Snapshot => ({
+    state: { ...inputs, id: fleetId(selector), ...memberOutputs(model, owned, session.dialect) },
+    observed: observedAfter,
+  });
+  if (failures.length === 0) return snapshotOf(members);
+
+  // A dropped argument stays in state until every VM has been reset, and a VM that never had it stays out.
+  const dropped = droppedIntent(model, change);
+  const owned =
+    prior && keysOf(dropped).length > 0 ? members.filter((vm) => isListedIn(prior.state, vm)) : members;
+  throw new PartialApply(describeFailures(failures, plans.length), snapshotOf(owned, dropped));
 }

@@ -3,7 +3,7 @@ import type { Dialect } from '../../policy/dialect';
 import { readFields, spellFields } from '../../policy/field';
 import { blocks, type Finding } from '../../policy/finding';
 import { risksMoreData } from '../../policy/outcome';
-import { differing, keysOf, pick, type Values } from '../../policy/records';
+import { differing, isRecord, keysOf, pick, type Values } from '../../policy/records';
 import { findingOf, type RuleInfo } from '../../policy/rule';
 import { labelOf, whyLocked, type Facts } from '../facts';
 import { fieldAtFault, judgeWanted } from '../judging';
@@ -21,10 +21,14 @@ export interface MemberPlan {
 }
 
 /** The arguments of the intent that the fleet had and no longer has. */
-export function droppedIntent(model: { intentFields: object }, { config, prior }: Change): Values {
-  const dropped = Object.keys(model.intentFields).filter((name) => config[name] === undefined);
+export function droppedIntent(model: Model, { config, prior }: Change): Values {
+  const dropped = keysOf(model.intentFields).filter((name) => config[name] === undefined);
   return pick(prior?.state ?? {}, dropped);
 }
+
+/** Whether `state` counts the VM among its members. State that does not list them counts all. */
+export const isListedIn = ({ members }: Values, vm: Facts): boolean =>
+  !isRecord(members) || Object.hasOwn(members, labelOf(vm));
 
 /** A member's line in `members`. */
 export function describeMember(model: Model, policy: Values, dialect: Dialect): string {
@@ -36,20 +40,22 @@ export function describeMember(model: Model, policy: Values, dialect: Dialect): 
 /** `config` must hold no unknown intent. */
 export function memberPlanner(model: Model, change: Change, dialect: Dialect): (vm: Facts) => MemberPlan {
   const { config, prior } = change;
-  const [intent = {}, intentBefore = {}, dropped = {}] = [
-    config,
-    prior?.state ?? {},
-    droppedIntent(model, change),
-  ].map((values) => readFields(model.intentFields, values));
-  const membersBefore = prior?.state.members as Values | undefined;
+  const intent = readFields(model.intentFields, config);
+  const dropped = readFields(model.intentFields, droppedIntent(model, change));
   const [attribute = ''] = Object.keys(intent);
 
-  /** The fields that the fleet set on this VM for an argument that is now dropped. */
+  /**
+   * The fleet takes back only what a dropped argument put on this VM. So it spares one that has just
+   * joined, one that it skipped, and one that is to keep its settings since it cannot do what is preferred.
+   */
   function resets(vm: Facts): Values {
-    if (Object.keys(dropped).length === 0 || (membersBefore && !(labelOf(vm) in membersBefore))) return {};
-    const set = model.resolveIntent(vm.machine, intentBefore).policy;
-    const fields = keysOf(model.resolveIntent(vm.machine, dropped).policy).filter((name) => name in set);
-    return pick(model.defaultPolicy(vm.machine), fields);
+    if (!prior || !isListedIn(prior.state, vm)) return {};
+    const ifKept = model.resolveIntent(vm.machine, { ...intent, ...dropped }).policy;
+    const governed = keysOf(model.resolveIntent(vm.machine, dropped).policy);
+    return pick(
+      model.defaultPolicy(vm.machine),
+      governed.filter((name) => vm.policy[name] === ifKept[name]),
+    );
   }
 
   function whySkipped(vm: Facts, after: Values, findings: Finding[]): string | undefined {

@@ -85,24 +85,32 @@ export function applyExclusions<Vm extends Facts>(
 
 /** `SCOPE/KEY=VALUE,…` or `SCOPE/*`, and then `/ZONE,…` if it names zones. */
 export function fleetId({ scope, labels = {}, zones }: Selector): string {
-  const pairs = Object.entries(labels).map((pair) => pair.map(encodeURIComponent).join('='));
+  const pairs = Object.entries(labels).map((pair) => new URLSearchParams([pair]).toString());
   return [scope, pairs.sort().join(',') || EVERYTHING, ...(zones ? [zones.join(',')] : [])].join('/');
+}
+
+/** Nothing unless each part is one `KEY=VALUE`, with a key of its own. */
+function parseLabels(text: string): Record<string, string> | undefined {
+  const pairs = text.split(',').map((pair) => pair.trim());
+  if (!pairs.every((pair) => /^[^=&?\s]+=[^=&\s]*$/.test(pair))) return undefined;
+  const labels = Object.fromEntries(new URLSearchParams(pairs.join('&')));
+  return Object.keys(labels).length === pairs.length ? labels : undefined;
 }
 
 /** The arguments that a fleet's id spells out. */
 export function parseFleetId(model: Model, id: string): Values {
-  const [, scope, pairs, zones] =
-    /^([^/]+)\/(\*|[^/=,]+=[^/=,]*(?:,[^/=,]+=[^/=,]*)*)(?:\/([^/]+))?$/.exec(id.trim()) ?? [];
-  if (scope === undefined || pairs === undefined) {
+  const [scope, selection = '', zones, ...rest] = id.trim().split('/');
+  const labels = parseLabels(selection);
+  if ((!labels && selection !== EVERYTHING) || rest.length > 0) {
     throw new InvalidValue(
       `${quote(id)} does not name a fleet.`,
-      'Give the project or folder, the labels or "*", and any zones: "demo/tier=web,env=prod" or "demo/*/us-central1-a".',
+      'Give the project or folder, each label once or "*", and any zones: "demo/tier=web,env=prod" or "demo/*/us-central1-a".',
     );
   }
-  const labels = Object.fromEntries(new URLSearchParams(pairs.replaceAll(',', '&')));
+  const { name, parse } = SCOPES[model.cloud];
   return {
-    [SCOPES[model.cloud].name]: scope,
-    ...(pairs === EVERYTHING ? { all: true } : { labels }),
-    zones: zones?.split(','),
+    [name]: parse(scope),
+    ...(labels ? { labels } : { all: true }),
+    zones: zones?.split(',').map(zoneName),
   };
 }

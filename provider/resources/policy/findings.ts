@@ -1,7 +1,8 @@
 import type { Dialect } from '../../policy/dialect';
 import type { Finding } from '../../policy/finding';
-import { differing, type Values } from '../../policy/records';
+import { differing, keysOf, type Values } from '../../policy/records';
 import { findingOf } from '../../policy/rule';
+import { attempt, decisive, UNKNOWN } from '../../policy/unknown';
 import { whyLocked, type Facts } from '../facts';
 import { fieldAtFault, judgeWanted } from '../judging';
 import type { Model } from '../model';
@@ -22,22 +23,27 @@ export function judgePolicy(
   );
 }
 
-/** What stands in the way of writing to this VM as it is now. */
-export function judgeWrite(model: Model, vm: Facts, wanted: Values, dialect: Dialect): Finding[] {
-  const findings: Finding[] = [];
-  const locked = whyLocked(model, vm);
-  const [attribute] =
-    Object.entries(differing(vm.policy, wanted)).find(([, value]) => typeof value !== 'symbol') ?? [];
-  if (locked && attribute !== undefined) {
-    const fix = 'Stop the VM first, or set the field where the VM is created.';
-    findings.push(
-      findingOf(LIFECYCLE.lockedWhileRunning, { attribute, message: `${vm.name} ${locked}.`, fix }, dialect),
-    );
-  }
-  if (vm.managedBy !== undefined) {
-    const message = `${vm.name} belongs to the instance group ${vm.managedBy}, which undoes this policy when it recreates the VM.`;
-    const fix = "Set the policy in the group's instance template.";
-    findings.push(findingOf(LIFECYCLE.groupMember, { attribute: 'instance', message, fix }, dialect));
-  }
-  return findings;
+/** Whether `wanted` takes a write that the cloud refuses while the VM runs. Any part of the VM may be unknown. */
+export function judgeLock(
+  model: Model,
+  vm: Pick<Facts, 'name' | 'stopped' | 'machine' | 'policy'>,
+  wanted: Values,
+  dialect: Dialect,
+): Finding[] {
+  const locked = attempt(() => whyLocked(model, decisive(vm)));
+  const attribute = keysOf(differing(vm.policy, wanted)).find(
+    (name) => wanted[name] !== UNKNOWN && vm.policy[name] !== UNKNOWN,
+  );
+  if (typeof locked !== 'string' || attribute === undefined) return [];
+  const fix = 'Stop the VM first, or set the field where the VM is created.';
+  return [
+    findingOf(LIFECYCLE.lockedWhileRunning, { attribute, message: `${vm.name} ${locked}.`, fix }, dialect),
+  ];
+}
+
+export function judgeMembership({ name, managedBy }: Facts, dialect: Dialect): Finding[] {
+  if (managedBy === undefined) return [];
+  const message = `${name} belongs to the instance group ${managedBy}, which undoes this policy when it recreates the VM.`;
+  const fix = "Set the policy in the group's instance template.";
+  return [findingOf(LIFECYCLE.groupMember, { attribute: 'instance', message, fix }, dialect)];
 }

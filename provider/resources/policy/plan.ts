@@ -12,7 +12,7 @@ import { reshapeClashes } from '../reshape';
 import type { PlanRequest } from '../resource';
 import { LIFECYCLE } from '../rules';
 import type { Session } from '../session';
-import { judgePolicy, judgeWrite } from './findings';
+import { judgeLock, judgeMembership, judgePolicy } from './findings';
 import { declarationOf, forecastExisting, forecastUnseen } from './forecast';
 import { policyOutputs, wantedFields } from './wanted';
 
@@ -42,7 +42,7 @@ function offline(title: string): Sighting {
 }
 
 function stale(vm: Facts): Sighting {
-  const message = `It describes another VM than the present ${vm.id}, which is judged in its place.`;
+  const message = `It describes another VM than the present ${vm.id}, to which the policy applies.`;
   const fix = "Refresh the VM's resource, and check that both arguments come from it.";
   return { vm, doubt: [LIFECYCLE.staleMachine, { attribute: 'machine', message, fix }] };
 }
@@ -104,9 +104,16 @@ export async function planPolicy(model: Model, session: Session, request: PlanRe
   findings.push(...judgePolicy(model, config, { machine, base, wanted }, dialect));
 
   const outputs = policyOutputs(model, { id, uid, machine: promised, policy: { ...base, ...wanted } });
+  if (declared?.uid === UNKNOWN) {
+    findings.push(
+      ...judgeLock(model, { name: 'The new VM', stopped: false, machine, policy: base }, wanted, dialect),
+    );
+  }
   if (!vm) return { findings, outputs: doubt && prior ? undefined : outputs };
 
-  findings.push(...judgeWrite(model, vm, wanted, dialect));
+  // What the VM's own resource sets is in place before this policy is applied.
+  const leftToUs = differing(declared?.policy ?? {}, wanted);
+  findings.push(...judgeLock(model, vm, leftToUs, dialect), ...judgeMembership(vm, dialect));
   if (declared) {
     const reshape = { vm, machine, ownPolicy: declared.policy, wanted, attribute: 'machine' };
     findings.push(...reshapeClashes(model, reshape, dialect));
