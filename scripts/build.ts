@@ -45,14 +45,19 @@ bundle('dist', ENTRY_POINTS);
 bundle('dist', { cdktn: 'sdk/cdktf/index.ts' }, { alias: { cdktf: 'cdktn' } });
 
 // An engine starts a plugin several times a run, and Terraform checksums each of its files. So a plugin is
-// small, and takes along the libraries that are otherwise installed as one file each.
-const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
-bundle('dist/plugins', PLUGINS, COMPACT);
+// small, and has beside it, as one file each, the libraries that are otherwise installed or seldom needed.
 // lmdb is pinned in package.json: its code is bundled here, and its binary is taken from the installed package.
-bundle('dist/plugins/libraries', Object.fromEntries(LIBRARIES.map((name) => [name, require.resolve(name)])), {
-  ...COMPACT,
-  external: [],
-});
+const BESIDE_PLUGINS = [...LIBRARIES, 'jose', 're2js'];
+const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
+bundle('dist/plugins', PLUGINS, { ...COMPACT, external: BESIDE_PLUGINS });
+bundle(
+  'dist/plugins/libraries',
+  Object.fromEntries(BESIDE_PLUGINS.map((name) => [name, require.resolve(name)])),
+  {
+    ...COMPACT,
+    external: [],
+  },
+);
 
 // The simulator's page, which its server reads from beside the bundles.
 void build({

@@ -8,7 +8,7 @@ import { fromTerraform, terraformName } from '../policy/schema/terraform-form';
 import { quote } from '../policy/text';
 import { containsUnknown } from '../policy/unknown';
 import type { DataSource, Resource } from '../resources/resource';
-import { Session } from '../resources/session';
+import type { Session } from '../resources/session';
 import { SETTINGS } from '../resources/settings';
 import type { UnaryMethod } from '../wire/grpc';
 import { beyondValidation, failureDiagnostics, findingDiagnostic, pathTo } from './diagnostics';
@@ -91,9 +91,11 @@ function handlers(
       serverCapabilities: { getProviderSchemaOptional: true },
     }),
     ValidateProviderConfig: () => ({}),
-    ConfigureProvider(request) {
+    async ConfigureProvider(request) {
       const settings = configOf(SETTINGS, request);
       if (containsUnknown(settings)) return refuseUnknown(settings);
+      // Two of a plan's three starts never get this far, and so load no cloud client.
+      const { Session } = await import('../resources/session');
       session = new Session({ ...settings, dialect: SNAKE_CASE, signal: interruption.signal });
       return {};
     },

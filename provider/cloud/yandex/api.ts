@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Values } from '../../policy/records';
+import { instancePath } from '../../policy/yandex/vm-id';
 import { Rest, type Call, type Connection } from '../rest';
 import { finish } from '../waiting';
 import { describeStatus, OPERATION, YANDEX_CLOUD, type Operation } from './replies';
@@ -7,8 +8,6 @@ import { describeStatus, OPERATION, YANDEX_CLOUD, type Operation } from './repli
 export const VIEWER = 'the role compute.viewer';
 export const EDITOR = 'the role compute.editor';
 export const PAGE_SIZE = '1000';
-
-export const instancePath = (id: string): string => `/compute/v1/instances/${id}`;
 
 type Write = Pick<Call<unknown>, 'purpose' | 'path' | 'body' | 'method'> & { deadlineMinutes?: number };
 

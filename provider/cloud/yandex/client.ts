@@ -1,10 +1,11 @@
 import { declareInstance, readInstance, requestFieldsOf } from '../../policy/yandex/api';
 import type { YandexMachine } from '../../policy/yandex/machine';
 import type { YandexPolicy } from '../../policy/yandex/policy';
+import { instancePath } from '../../policy/yandex/vm-id';
 import { isSelected, type Selector, type Vm, type VmClient } from '../client';
 import { interpret, unless } from '../errors';
 import { policyWriter, type Reading } from '../policy-writer';
-import { instancePath, PAGE_SIZE, VIEWER, type YandexApi } from './api';
+import { PAGE_SIZE, VIEWER, type YandexApi } from './api';
 import { listGroups, withGroups } from './groups';
 import { INSTANCE, INSTANCE_PAGE, type Instance } from './replies';
 

@@ -9,3 +9,5 @@ export function parseYandexVmId(reference: string): string {
     'Give its id, such as "fhm0b28lgfp4tkoa3jl6", not its name.',
   );
 }
+
+export const instancePath = (id: string): string => `/compute/v1/instances/${id}`;

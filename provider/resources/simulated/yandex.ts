@@ -1,4 +1,3 @@
-import { instancePath } from '../../cloud/yandex/api';
 import { spellFields } from '../../policy/field';
 import { pick, type Values } from '../../policy/records';
 import { optional, STRING } from '../../policy/schema/shape';
@@ -7,6 +6,7 @@ import { YANDEX_ADVISOR, type YandexMachineOptions } from '../../policy/yandex/a
 import { PLATFORMS } from '../../policy/yandex/catalog';
 import { yandexCreateBody, type NewYandexVm } from '../../policy/yandex/create';
 import { parsePlatformId, type DeclaredYandexVm } from '../../policy/yandex/declared';
+import { instancePath } from '../../policy/yandex/vm-id';
 import { MODELS } from '../model';
 import { SCOPES, vmName, zoneName } from '../places';
 import type { InstanceDriver } from './driver';
