@@ -14,7 +14,7 @@ const NO_VMS =
 /** What the user has asked to see. */
 interface View {
   search: string;
-  group: Group | 'all';
+  group: Group;
   offset: number;
   chosenId?: string;
 }

@@ -2,7 +2,7 @@ import type { Group, Overview } from '../contract';
 import { button, element, fill } from './dom';
 import { count } from './words';
 
-const LABELS: Record<Group | 'all', string> = {
+const LABELS: Record<Group, string> = {
   all: 'all',
   running: 'running',
   notice: 'notice',
@@ -19,9 +19,9 @@ const LABELS: Record<Group | 'all', string> = {
 /** Adds the buttons that count the fleet and narrow it. Returns what updates them. */
 export function groupButtons(
   parent: HTMLElement,
-  onChoose: (group: Group | 'all') => void,
-): (counts: Overview['counts'], chosen: Group | 'all') => void {
-  const groups = Object.keys(LABELS) as (Group | 'all')[];
+  onChoose: (group: Group) => void,
+): (counts: Overview['counts'], chosen: Group) => void {
+  const groups = Object.keys(LABELS) as Group[];
   const buttons = groups.map((group) => [group, button('', () => onChoose(group))] as const);
   parent.append(...buttons.map(([, control]) => control));
   return (counts, chosen) => {

@@ -22,7 +22,7 @@ export function stageBar(timeline: readonly TimelineEntry[], now: string): HTMLE
     stage.style.flexGrow = String(Math.log2(2 + seconds));
     return stage;
   });
-  return stages.length > 0 ? element('ol', 'stages', ...stages) : element('span', 'muted', 'none yet');
+  return element('ol', 'stages', ...stages);
 }
 
 /** Newest first. */

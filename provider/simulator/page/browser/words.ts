@@ -33,6 +33,6 @@ export function policyOf({ cloud, policy }: VmView): [word: string, note: string
 
 export function whatIsNext({ phase, upcoming, nextChange }: VmView, now: string): string {
   const within = (time: string): string => roughDuration(secondsBetween(now, time));
-  if (phase === 'running') return upcoming === undefined ? '' : `maintenance in ${within(upcoming)}`;
+  if (phase === 'running') return upcoming === undefined ? '' : `event in ${within(upcoming)}`;
   return nextChange === undefined ? '' : `${within(nextChange)} left`;
 }
