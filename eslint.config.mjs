@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 /** A module may import from its own layer and from those below it. */
 const LAYERS = [
   ['cli', 'sdk', 'pulumi', 'terraform'],
-  ['resources', 'check', 'guest'],
+  ['resources', 'check', 'operate', 'guest'],
   ['backend'],
   ['cloud', 'simulator'],
   ['policy'],

@@ -3,18 +3,20 @@ import { GceApi } from './cloud/gce/api';
 import { GceClient } from './cloud/gce/client';
 import { googleAuthorization } from './cloud/gce/credentials';
 import { httpTransport } from './cloud/http-transport';
-import type { Transport } from './cloud/transport';
+import type { HttpRequest, Transport } from './cloud/transport';
 import { YandexApi } from './cloud/yandex/api';
 import { YandexClient } from './cloud/yandex/client';
 import { yandexAuthorization } from './cloud/yandex/credentials';
-import { HostwardError } from './policy/errors';
+import { HostwardError, messageOf } from './policy/errors';
 import { quote } from './policy/text';
+import { SimulatorControl } from './simulator/control/client';
 import type { Simulator } from './simulator/simulator';
 import { locate, storeExists, type Place } from './simulator/store-location';
 
 const CLOUD = 'cloud';
 const SIMULATOR = 'simulator:';
 const EMBEDDED_ORIGIN = 'http://localhost';
+const CONTROL_TIMEOUT_MS = 300_000;
 
 /** The `simulator` setting that a recorded backend stands for. */
 export const simulatorOf = (backend: string): string | undefined =>
@@ -28,6 +30,20 @@ export const chooseSimulator = (
 
 const describe = (simulator: string | undefined): string =>
   simulator === undefined ? 'the real cloud' : `the simulator ${quote(simulator)}`;
+
+function controlOver(transport: Transport, origin: string): SimulatorControl {
+  return new SimulatorControl(async ({ method, url, body }) => {
+    const request = { method, url: origin + url, headers: {}, body, timeoutMs: CONTROL_TIMEOUT_MS };
+    try {
+      return await transport(request as HttpRequest);
+    } catch (error) {
+      if (error instanceof HostwardError) throw error;
+      throw new HostwardError(
+        `No simulator answers at ${origin} (${messageOf(error)}). Start one with "hostward sim serve".`,
+      );
+    }
+  });
+}
 
 export interface BackendOptions {
   /** A directory or a URL. Absent means the real cloud. */
@@ -45,6 +61,8 @@ export class Backend {
   readonly name: string;
   readonly gce: GceClient;
   readonly yandex: YandexClient;
+  /** A simulator's clock and its index of names, which no cloud has. */
+  readonly control: SimulatorControl | undefined;
   private readonly place: Place;
   private embedded: Promise<Simulator> | undefined;
 
@@ -64,6 +82,7 @@ export class Backend {
           ];
     this.gce = new GceClient(new GceApi({ transport, signal, authorize: google }));
     this.yandex = new YandexClient(new YandexApi({ transport, signal, authorize: yandex }));
+    this.control = simulator === undefined ? undefined : controlOver(transport, origin);
   }
 
   /** False for an embedded simulator that nothing has created yet. */

@@ -2,6 +2,8 @@ import type { Values } from '../policy/records';
 
 /** Maintenance that the cloud has announced. Times are in RFC 3339. */
 export interface UpcomingMaintenance {
+  /** Yandex Cloud's id for it. */
+  taskId?: string;
   status: string;
   startTime?: string;
   latestStartTime?: string;
@@ -28,7 +30,10 @@ export interface Vm<Machine, Policy> {
   declared: Values;
   /** The instance group whose template decides this VM's settings. On Yandex Cloud only `list` can tell. */
   managedBy?: string;
+  /** Where the VM itself tells of it. `MaintenanceClient.upcoming` knows for either cloud. */
   upcoming?: UpcomingMaintenance;
+  /** What the VM and its node group have chosen about when and how maintenance comes. */
+  preferences?: Values;
 }
 
 export interface Selector {

@@ -92,11 +92,14 @@ function noticeClause({ noticeSeconds, advanceNoticeDays }: EventOutcome): strin
   return ` after ${formatDuration(noticeSeconds)} of notice${advanceNoticeDays > 0 ? ` (${announced})` : ''}`;
 }
 
+export const describeMaintenance = (event: EventOutcome): string =>
+  `At maintenance it ${VERBS[event.action]}${noticeClause(event)}${DATA_CLAUSES[event.localSsd]}.`;
+
 export function outcomeOf(atMaintenance: EventFacts, atHostError: EventFacts): Outcome {
   const maintenance = complete(atMaintenance);
   const hostError = complete(atHostError);
   const summary =
-    `At maintenance it ${VERBS[maintenance.action]}${noticeClause(maintenance)}${DATA_CLAUSES[maintenance.localSsd]}. ` +
+    `${describeMaintenance(maintenance)} ` +
     `At a host error it ${VERBS[hostError.action]}${DATA_CLAUSES[hostError.localSsd]}.`;
   return { maintenance, hostError, summary };
 }

@@ -1,12 +1,21 @@
 import { declareInstance, readInstance, readNodeGroup, schedulingOf } from '../../policy/gce/api';
-import type { GceMachine, NodeGroup } from '../../policy/gce/machine';
+import type { GceMachine } from '../../policy/gce/machine';
 import type { GcePolicy } from '../../policy/gce/policy';
 import { joinGceVmId, lastSegment, splitGceVmId } from '../../policy/gce/vm-id';
+import { pick } from '../../policy/records';
 import { isSelected, type Selector, type Vm, type VmClient } from '../client';
 import { CloudError, interpret, unless } from '../errors';
 import { policyWriter, type Reading } from '../policy-writer';
 import { PAGE_SIZE, type GceApi } from './api';
-import { AGGREGATED_PAGE, INSTANCE, INSTANCE_FIELDS, NODE_GROUP, ZONE_PAGE, type Instance } from './replies';
+import {
+  AGGREGATED_PAGE,
+  INSTANCE,
+  INSTANCE_FIELDS,
+  NODE_GROUP,
+  ZONE_PAGE,
+  type Instance,
+  type NodeGroupReply,
+} from './replies';
 
 export type GceVm = Vm<GceMachine, GcePolicy>;
 
@@ -36,6 +45,7 @@ function toVm(project: string, instance: Instance): GceVm {
     labels,
     ...interpret(id, () => ({ ...readInstance(instance), declared: declareInstance(instance) })),
     managedBy: creator?.includes('/instanceGroupManagers/') ? lastSegment(creator) : undefined,
+    preferences: pick(instance.scheduling ?? {}, ['maintenanceInterval', 'maintenanceFreezeDurationHours']),
     upcoming: upcoming && {
       status: upcoming.maintenanceStatus ?? 'PENDING',
       startTime: upcoming.windowStartTime,
@@ -46,7 +56,7 @@ function toVm(project: string, instance: Instance): GceVm {
 }
 
 export class GceClient implements VmClient<GceMachine, GcePolicy> {
-  private readonly nodeGroups = new Map<string, Promise<NodeGroup | undefined>>();
+  private readonly nodeGroups = new Map<string, Promise<NodeGroupReply | undefined>>();
 
   constructor(readonly api: GceApi) {}
 
@@ -160,11 +170,19 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
         path,
         reply: NODE_GROUP,
       };
-      const group = unless(['denied', 'not-found'], this.api.call(request).then(readNodeGroup));
+      const group = unless(['denied', 'not-found'], this.api.call(request));
       this.nodeGroups.set(path, group);
       // Those who wait get the failure, and the next read asks again.
       group.catch(() => this.nodeGroups.delete(path));
     }
-    return { ...vm, machine: { ...vm.machine, nodeGroup: await this.nodeGroups.get(path) } };
+    const group = await this.nodeGroups.get(path);
+    if (!group) return vm;
+    const preferences = {
+      ...vm.preferences,
+      nodeGroup: name,
+      ...pick(group, ['maintenancePolicy', 'maintenanceInterval']),
+      ...(group.maintenanceWindow && { maintenanceWindow: group.maintenanceWindow.startTime }),
+    };
+    return { ...vm, machine: { ...vm.machine, nodeGroup: readNodeGroup(group) }, preferences };
   }
 }

@@ -64,14 +64,29 @@ export const AGGREGATED_PAGE = z.object({
 
 export const NODE_GROUP = z.object({
   maintenancePolicy: text,
+  maintenanceInterval: text,
   size: z.optional(z.number()),
   maintenanceWindow: z.optional(z.object({ startTime: text })),
 });
+
+export type NodeGroupReply = z.infer<typeof NODE_GROUP>;
 
 export const OPERATION = z.object({
   name: z.string(),
   status: z.string(),
   error: z.optional(z.object({ errors: list(z.object({ code: text, message: text })) })),
+});
+
+export const OPERATION_PAGE = z.object({
+  items: list(
+    z.object({
+      name: z.string(),
+      operationType: z.string(),
+      insertTime: z.iso.datetime({ offset: true }),
+      statusMessage: text,
+    }),
+  ),
+  nextPageToken: text,
 });
 
 const ERROR = z.object({

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { Service } from '../rest';
 
 const text = z.optional(z.string());
+const time = z.iso.datetime({ offset: true });
 
 export const INSTANCE = z.object({
   id: z.string(),
@@ -36,6 +37,39 @@ export const GROUP_PAGE = z.object({
 
 export const MEMBER_PAGE = z.object({
   instances: z.optional(z.array(z.object({ instanceId: text }))),
+  nextPageToken: text,
+});
+
+const TASK = z.object({
+  id: z.string(),
+  status: z.string(),
+  description: text,
+  resourcePath: z.array(z.object({ id: z.string() })),
+  createdAt: z.optional(time),
+  startScheduledAt: z.optional(time),
+  maxStartScheduledAt: z.optional(time),
+  startedAt: z.optional(time),
+  succeededAt: z.optional(time),
+  cancelledAt: z.optional(time),
+  userControllable: z.optional(z.boolean()),
+});
+
+export type Task = z.infer<typeof TASK>;
+
+export const TASK_PAGE = z.object({ maintenances: z.optional(z.array(TASK)), nextPageToken: text });
+
+export const OPERATION_PAGE = z.object({
+  operations: z.optional(
+    z.array(
+      z.object({
+        id: z.string(),
+        createdAt: time,
+        description: text,
+        error: z.optional(z.unknown()),
+        metadata: z.optional(z.object({ '@type': text })),
+      }),
+    ),
+  ),
   nextPageToken: text,
 });
 
