@@ -31,7 +31,7 @@ export const renderInstance = (vm: WholeYandexVm, view: 'BASIC' | 'FULL' = 'BASI
 });
 
 export function renderOperation({ id, type, targetId, at, error, response, pending }: Operation): Values {
-  const subject = type === 'RescheduleMaintenance' ? 'maintenanceId' : 'instanceId';
+  const hasMetadata = type !== 'RescheduleMaintenance';
   return {
     id,
     description: type.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`),
@@ -39,7 +39,9 @@ export function renderOperation({ id, type, targetId, at, error, response, pendi
     createdBy: 'simulated-user',
     modifiedAt: timestamp(at),
     done: pending ? undefined : true,
-    metadata: packed(`yandex.cloud.compute.v1.${type}Metadata`, { [subject]: targetId }),
+    metadata: hasMetadata
+      ? packed(`yandex.cloud.compute.v1.${type}Metadata`, { instanceId: targetId })
+      : undefined,
     error: error === undefined ? undefined : { code: INTERNAL, message: error },
     response: pending || error !== undefined ? undefined : (response ?? packed('google.protobuf.Empty')),
   };
