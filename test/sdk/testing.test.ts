@@ -14,7 +14,8 @@ describe.each([
   let cloud, gce, yandex;
   beforeEach(async () => {
     cloud = await startCloud(options());
-    const [origin, transport] = place === 'served' ? [cloud.url, httpTransport] : ['', cloud.send];
+    const [origin, transport] =
+      place === 'served' ? [cloud.url, httpTransport] : ['http://localhost', cloud.send];
     const connection = (root) => ({ transport, authorize: () => ({ baseUrl: origin + root, headers: {} }) });
     gce = new GceClient(new GceApi(connection('/compute/v1')));
     yandex = new YandexClient(new YandexApi(connection('')));

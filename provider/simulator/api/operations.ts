@@ -8,6 +8,8 @@ import type { World } from '../world/world';
 import { ApiError } from './errors';
 import type { Change, CloudApi, Input } from './route';
 
+const OPERATIONS_PER_FOLDER = 15;
+
 /** The end of a Compute Engine operation's name, by which a zone's operations sort in time. */
 export const operationSuffix = ({ at, id }: Pick<Operation, 'at' | 'id'>): string => `${at}-${id}`;
 
@@ -57,21 +59,23 @@ export function operate(
   if (first) return first;
 
   const change = plan();
-  const { type, target, targetId } = change;
+  const { type, target, targetId, folder } = change;
   const operation = newOperation(world, { cloud: cloud.name, type, target, targetId });
   const { operationMs = 0 } = faults;
   if (operationMs === 0) finish(world, faults, operation, change);
   else {
-    const running = world.running.rows().filter((key) => world.operations.get(key)?.cloud === cloud.name);
-    if (running.length >= (cloud.operationQuota ?? Infinity)) {
+    if (
+      folder &&
+      world.running.rows().filter((other) => other.folder === folder).length >= OPERATIONS_PER_FOLDER
+    ) {
       throw new ApiError('rate-limit', 'The limit on maximum number of active operations has exceeded.');
     }
     const { method, url, body } = input.call;
     operation.pending = { call: { method, url, body }, dueAt: Date.now() + operationMs };
-    world.running.put(
-      `${sortable(operation.pending.dueAt)}/${sortable(world.count('slow operation'))}`,
-      keyOf(operation),
-    );
+    world.running.put(`${sortable(operation.pending.dueAt)}/${sortable(world.count('slow operation'))}`, {
+      key: keyOf(operation),
+      folder,
+    });
   }
   saveOperation(world, operation);
   if (requestKey) world.requestKeys.put(requestKey, keyOf(operation));
@@ -86,7 +90,7 @@ export function nextOperationDue(world: World): number {
 
 /** Finishes the slow operations whose time has come. Each is judged again, since the world has moved on. */
 export function finishOverdue(world: World, plan: (call: Input['call']) => Change): void {
-  for (const [place, key] of [...world.running.entries()]) {
+  for (const [place, { key }] of [...world.running.entries()]) {
     const { pending, ...operation } = world.operations.get(key) as Operation;
     if (!pending || pending.dueAt > Date.now()) return;
     try {

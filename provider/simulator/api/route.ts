@@ -16,6 +16,8 @@ export interface Input {
 
 /** A change that has passed every check. Nothing has happened until `apply` runs. */
 export interface Change extends Pick<Operation, 'type' | 'target' | 'targetId'> {
+  /** The Yandex Cloud folder against whose quota it counts. */
+  folder?: string;
   apply(): void;
   /** What the finished operation answers. */
   response?(): Values;
@@ -51,8 +53,6 @@ export interface CloudApi {
   renderOperation(operation: Operation): Values;
   /** Trims a reply to what the caller asked for. */
   trim?(reply: unknown, query: URLSearchParams): unknown;
-  /** How many operations may run at once in one folder. */
-  operationQuota?: number;
 }
 
 const LONGEST_SEGMENT = 200;

@@ -49,7 +49,7 @@ export class World {
   /** Operation keys, under the key that made a request idempotent. */
   readonly requestKeys = this.table<string>('request-key');
   /** The keys of operations that are still running. */
-  readonly running = this.table<string>('running');
+  readonly running = this.table<{ key: string; folder?: string }>('running');
   readonly nodeGroups = this.table<NodeGroup>('node-group');
   readonly tasks = this.table<Task>('task');
   readonly outbox = this.table<Email>('email');

@@ -30,6 +30,5 @@ export const YANDEX_API: Api = {
     name: 'yandex',
     requestKey: ({ call }) => expectUuid('Idempotency-Key', call.headers?.['idempotency-key']),
     renderOperation,
-    operationQuota: 15,
   },
 };

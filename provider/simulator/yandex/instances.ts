@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Values } from '../../policy/records';
 import { expectShape } from '../api/body';
 import { ApiError } from '../api/errors';
-import { pageOf, readPaging, unlessEmpty } from '../api/paging';
+import { pageOf, readPaging, unlessEmpty, type Paging } from '../api/paging';
 import type { Change, Input, Route } from '../api/route';
 import { deleteVm, requireAtRest, requireZoneUp, startVm, stopVm } from '../world/lifecycle';
 import type { Operation, WholeYandexVm, YandexVm } from '../world/records';
@@ -15,7 +15,7 @@ import { changeOf, planCreate, planUpdate, withInstance } from './writes';
 const INSTANCES = '/compute/v1/instances';
 const INSTANCE = `${INSTANCES}/{id}`;
 
-export const PAGE_SIZES = { usual: 100, largest: 1000 };
+const PAGE_SIZES = { usual: 100, largest: 1000 };
 
 const LIST_QUERY = z.object({ folderId: ID });
 const GET_QUERY = z.object({ view: z.optional(z.enum(['BASIC', 'FULL'])) });
@@ -30,6 +30,11 @@ const FILTER_FIELDS: FilterFields = {
   host_id: (instance) => instance.hostId,
 };
 
+export function pagingOf(query: URLSearchParams): Paging {
+  if (query.get('orderBy')) throw new ApiError('invalid', 'The simulator lists only in the default order.');
+  return readPaging(query, 'pageSize', PAGE_SIZES);
+}
+
 export function found<T>(resource: T | undefined, kind: string, id: string): T {
   if (resource === undefined) throw new ApiError('not-found', `${kind} ${id} not found`);
   return resource;
@@ -40,7 +45,7 @@ const instanceOf = (world: World, { param }: Input): WholeYandexVm =>
 
 function list(world: World, { query }: Input): Values {
   const { folderId } = expectShape(LIST_QUERY, Object.fromEntries(query));
-  const { size, from } = readPaging(query, 'pageSize', PAGE_SIZES);
+  const { size, from } = pagingOf(query);
   const matches = parseYandexFilter(query.get('filter') ?? '', FILTER_FIELDS);
   const { items, nextPageToken } = pageOf(world.folders.entries(`${folderId}/`, from), size, (id) => {
     const instance = renderInstance(world.whole(world.vms.get(id) as YandexVm));
@@ -50,7 +55,7 @@ function list(world: World, { query }: Input): Values {
 }
 
 function listOperations(world: World, input: Input): Values {
-  const { size, from } = readPaging(input.query, 'pageSize', PAGE_SIZES);
+  const { size, from } = pagingOf(input.query);
   const keys = world.operationsByTarget.entries(`${instanceOf(world, input).id}/`, from);
   const { items, nextPageToken } = pageOf(keys, size, (key) =>
     renderOperation(world.operations.get(key) as Operation),

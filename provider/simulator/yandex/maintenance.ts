@@ -4,7 +4,7 @@ import { DAY, HOUR } from '../../policy/duration';
 import type { Values } from '../../policy/records';
 import { expectShape } from '../api/body';
 import { ApiError } from '../api/errors';
-import { pageOf, readPaging, unlessEmpty } from '../api/paging';
+import { pageOf, unlessEmpty } from '../api/paging';
 import type { Change, Input, Route } from '../api/route';
 import { requireAtRest } from '../world/lifecycle';
 import type { Task, Vm } from '../world/records';
@@ -12,7 +12,7 @@ import { beginMaintenance } from '../world/steps';
 import { changeTask } from '../world/upcoming';
 import { SECOND, timestamp, type World } from '../world/world';
 import { parseYandexFilter, type FilterFields } from './filter';
-import { found, instanceMethod, PAGE_SIZES } from './instances';
+import { found, instanceMethod, pagingOf } from './instances';
 import { packed } from './render';
 import { RESCHEDULE } from './requests';
 import { changeOf } from './writes';
@@ -72,7 +72,7 @@ function list(world: World, { query }: Input): Values {
   if (!owner || more.length > 0)
     throw new ApiError('invalid', 'Give exactly one of cloudId, folderId and resourceId.');
   const [name, ownerOf] = owner;
-  const { size, from } = readPaging(query, 'pageSize', PAGE_SIZES);
+  const { size, from } = pagingOf(query);
   const matches = parseYandexFilter(query.get('filter') ?? '', FILTER_FIELDS);
   const { items, nextPageToken } = pageOf(world.tasks.entries('', from), size, (task) =>
     ownerOf(task) === query.get(name) && matches(task) ? renderTask(task) : undefined,
@@ -107,6 +107,7 @@ function planReschedule(world: World, input: Input): Change {
     type: 'RescheduleMaintenance',
     target: task.id,
     targetId: task.id,
+    folder: task.folderId,
     apply() {
       vm.upcoming &&= { ...vm.upcoming, startAt };
       changeTask(world, vm, { startAt });

@@ -59,6 +59,7 @@ export const changeOf = (type: string, vm: WholeYandexVm, apply: () => void): Ch
   type,
   target: vm.id,
   targetId: vm.id,
+  folder: vm.scope,
   apply,
 });
 

@@ -1,0 +1,112 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { openSimulator } from '../../provider/simulator/simulator';
+import { storeExists } from '../../provider/simulator/store-location';
+import { openLmdbStore } from '../../provider/simulator/store/lmdb';
+import { MemoryStore } from '../../provider/simulator/store/memory';
+import { scratchDirectory } from '../support/process';
+import { ask, newCloud, ZONE } from './support';
+
+describe.each([
+  ['lmdb', () => openLmdbStore(scratchDirectory())],
+  ['memory', () => new MemoryStore()],
+])('a store in %s', (_title, open) => {
+  test('keeps its keys in order, and nothing of a write that throws', async () => {
+    const store = open();
+    store.write(() => ['b/2', 'a', 'c', 'b/1', 'b/3'].forEach((key) => store.put(key, key)));
+    store.write(() => store.remove('b/3'));
+    const failing = () => {
+      store.put('b/0', 'new');
+      store.put('b/1', 'changed');
+      store.remove('b/2');
+      throw new Error('halfway');
+    };
+    expect(() => store.write(failing)).toThrow('halfway');
+    expect(store.read(() => [...store.range('b', 'c')].map(({ value }) => value))).toEqual(['b/1', 'b/2']);
+    await store.close();
+  });
+});
+
+function writer(directory, ...args) {
+  const child = spawn(process.execPath, [path.join(__dirname, 'fixtures/writer.cjs'), directory, ...args], {
+    env: process.env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const acknowledged = [];
+  const lines = createInterface(child.stdout).on('line', (line) => acknowledged.push(line));
+  return { child, lines, acknowledged, closed: once(child, 'close') };
+}
+
+test('eight processes writing at once, and one killed mid-write, lose no acknowledged change', async () => {
+  const directory = scratchDirectory();
+  const steady = Array.from({ length: 8 }, (_, index) => writer(directory, `steady${index}`, '25', '1'));
+  // It spends nearly all of its time inside a write of 500 VMs.
+  const doomed = writer(directory, 'doomed', '1000', '500');
+  await once(doomed.lines, 'line');
+  setTimeout(() => doomed.child.kill('SIGKILL'), 20);
+  expect(await Promise.all([doomed, ...steady].map(({ closed }) => closed))).toEqual([
+    [null, 'SIGKILL'],
+    ...Array(8).fill([0, null]),
+  ]);
+
+  const cloud = await newCloud({ directory });
+  const sizes = new Map();
+  for (const { name } of await cloud.vms()) {
+    const batch = name.replace(/-\d+$/, '');
+    sizes.set(batch, (sizes.get(batch) ?? 0) + 1);
+  }
+  const acknowledged = [doomed, ...steady].flatMap((each) => each.acknowledged);
+  expect(acknowledged.length).toBeGreaterThan(200);
+  expect(acknowledged.filter((batch) => !sizes.has(batch))).toEqual([]);
+  expect([...sizes].filter(([batch, size]) => size !== (batch.startsWith('doomed') ? 500 : 1))).toEqual([]);
+  // The steady writers also each moved the one clock by a second, 25 times.
+  expect((await cloud.clock()).now).toBe('2030-01-01T00:03:20Z');
+});
+
+test("a reader sees another process's write at once", async () => {
+  const directory = scratchDirectory();
+  const cloud = await newCloud({ directory, logsRequests: false });
+  const count = async () => (await ask(cloud, 'GET', `${ZONE}/instances`)).body.items?.length ?? 0;
+  expect(await count()).toBe(0);
+  await writer(directory, 'other', '1', '2').closed;
+  expect(await count()).toBe(2);
+});
+
+test('a missing store is not created by looking for it', () => {
+  const directory = scratchDirectory();
+  expect(() => openSimulator(directory)).toThrow('There is no simulator');
+  expect(storeExists(directory)).toBe(false);
+});
+
+async function storeOf(entries) {
+  const directory = scratchDirectory();
+  const store = openLmdbStore(directory);
+  store.write(() => Object.entries(entries).forEach(([key, value]) => store.put(key, JSON.stringify(value))));
+  await store.close();
+  return directory;
+}
+
+test('a store of another format, or another seed, is refused', async () => {
+  await expect(newCloud({ directory: await storeOf({ world: { format: 99 } }) })).rejects.toThrow(
+    'has format 99',
+  );
+  await expect(
+    newCloud({ directory: await storeOf({ world: { format: 1, seed: 1 } }), seed: 2 }),
+  ).rejects.toThrow('seed 1, not 2');
+});
+
+// Its keys and values as text, since lmdb's own file depends on the machine's page size. Never make it again.
+test('a store made by the first release opens whole, and its events run on', async () => {
+  const { store, served, ahead } = JSON.parse(
+    readFileSync(path.join(__dirname, 'fixtures/store-format-1.json'), 'utf8'),
+  );
+  const cloud = await newCloud({ directory: await storeOf(store) });
+  for (const [url, body] of Object.entries(served)) expect(await cloud.api('GET', url)).toMatchObject(body);
+  const { happened } = await cloud.advance('5d');
+  expect(happened.map(({ name, kind }) => `${name} ${kind}`).sort()).toEqual(ahead);
+  await cloud.change('store', { hostErrorTimeout: 90 });
+  expect((await cloud.vm('store')).policy.hostErrorTimeout).toBe('90s');
+});
