@@ -3,7 +3,7 @@ import { assess, recommend, type Advisor } from '../policy/advisor';
 import type { Dialect } from '../policy/dialect';
 import { spellFields } from '../policy/field';
 import { blocks, Refusal, type Finding } from '../policy/finding';
-import { INVALID_VALUE } from '../policy/inputs';
+import { INVALID_VALUE, readInputs } from '../policy/inputs';
 import type { CloudName } from '../policy/model';
 import type { Outcome } from '../policy/outcome';
 import { keysOf, pick, type Values } from '../policy/records';
@@ -40,7 +40,7 @@ export function explain(advisor: Advisor, options: Values, dialect: Dialect): Ex
   const unreadable = asked.findings.filter(({ rule }) => rule === INVALID_VALUE.id);
   if (unreadable.length > 0) throw new Refusal(unreadable);
 
-  const machine = advisor.machineOf(machineOptions);
+  const machine = advisor.machineOf(readInputs(advisor.machineAttributes, machineOptions, dialect).values);
   const answer = asked.answer ?? recommended.answer;
   const choices = advisor.choices(machine).map(({ name, policy }): Choice => {
     const { findings, answer: result } = assess(advisor, { ...machineOptions, ...policy }, dialect);

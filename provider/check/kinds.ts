@@ -29,7 +29,7 @@ export interface Kind {
   readonly computed: readonly string[];
   /** What the provider assumes inside a `scheduling` block. A plan shows it, but a program's inputs do not. */
   readonly schedulingDefaults?: Readonly<Record<string, boolean>>;
-  /** Takes what it omits from an instance template. */
+  /** Takes what it omits from an instance template or a machine image. */
   readonly inherits?: boolean;
   /** One of hostward's own. */
   readonly own?: Resource;
@@ -143,6 +143,7 @@ const googleTypes = (name: string, kind: Kind): [string, Kind][] => [
 export const KINDS: ReadonlyMap<unknown, Kind> = new Map([
   ...googleTypes('Instance', GOOGLE_VM),
   ...googleTypes('InstanceFromTemplate', GOOGLE_VM_FROM_TEMPLATE),
+  ...googleTypes('InstanceFromMachineImage', GOOGLE_VM_FROM_TEMPLATE),
   ...googleTypes('InstanceTemplate', GOOGLE_TEMPLATE),
   ...googleTypes('RegionInstanceTemplate', GOOGLE_TEMPLATE),
   ...googleTypes('NodeGroup', GOOGLE_NODE_GROUP),

@@ -142,7 +142,7 @@ describe("Yandex's instance", () => {
     [cpu('restart', '1h0m0s', GPU), []],
     [cpu('migrate', '30s', { platform_id: undefined }), []],
     [cpu('migrate', '30s', GPU), ['error maintenance_policy: Set it to "restart".']],
-    [cpu('restart', '2h0m0s', GPU), ['error maintenance_grace_period: Set it to "1h0m0s".']],
+    [cpu('restart', '2h', GPU), ['error maintenance_grace_period: Set it to "1h0m0s".']],
     [cpu('restart', '1m1s'), ['error maintenance_grace_period: Set it to "1m0s".']],
     [cpu('RESTART', '30s'), ['error maintenance_policy: Set it to "restart".']],
     [cpu('MAINTENANCE_POLICY_UNSPECIFIED', null), ['error maintenance_policy: Set it to "unspecified".']],

@@ -106,6 +106,21 @@ describe('a Pulumi preview', () => {
   });
 });
 
+test('a stack export is judged as its resources stand, less those that await deletion', () => {
+  const outputs = (onHostMaintenance) => ({
+    machineType: 'g2-standard-4',
+    scheduling: { onHostMaintenance },
+  });
+  const resources = [
+    resource('imported', {}, { outputs: outputs('TERMINATE') }),
+    resource('wrong', {}, { outputs: outputs('MIGRATE') }),
+    resource('old', {}, { outputs: outputs('MIGRATE'), delete: true }),
+  ];
+  expect(byName(check({ version: 3, deployment: { resources } }))).toEqual([
+    'wrong gce/cannot-migrate onHostMaintenance',
+  ]);
+});
+
 test('a run that failed is not taken for a whole stack', () => {
   for (const document of [
     { ...plan([]), errored: true },

@@ -1,5 +1,5 @@
 import type { Dialect } from '../../policy/dialect';
-import type { Finding } from '../../policy/finding';
+import { blocks, type Finding } from '../../policy/finding';
 import { GROUP_RULES } from '../../policy/gce/rules/node-group';
 import type { Values } from '../../policy/records';
 import { judge, type Rule } from '../../policy/rule';
@@ -11,8 +11,8 @@ import { readNodeGroup, readOfficialVm } from './read';
 import { checkReplacement } from './replacement';
 
 const FOREIGN_TEMPLATE: Gap = {
-  message: 'Its template is not in this stack.',
-  fix: "Check the template's own stack.",
+  message: 'It takes settings from a template or an image that is not in this stack.',
+  fix: 'Check the state after apply.',
 };
 
 const GROUP_RULE_IDS = GROUP_RULES.map(({ id }) => id);
@@ -36,10 +36,14 @@ function notingOmission(finding: Finding, given: Values, defaults: Values, diale
 
 export function judgeOfficialVm(resource: StackResource, links: Links, dialect: Dialect): Verdict {
   const { model, inherits, role } = resource.kind;
-  const { findings, machine, policy } = readOfficialVm(resource, links, dialect);
+  const { findings: slips, machine, policy } = readOfficialVm(resource, links, dialect);
   const defaults = model.omittedPolicy(machine);
   const judgement = judge(model.rules, machine, Object.assign({}, defaults, policy), dialect);
 
+  // How to spell a value does not matter while the value itself is refused.
+  const isRefused = ({ attribute }: Finding): boolean =>
+    judgement.findings.some((finding) => finding.attribute === attribute && blocks(finding));
+  const findings = slips.filter((slip) => blocks(slip) || !isRefused(slip));
   for (const finding of judgement.findings) {
     // The group's own resource answers for these.
     if (!GROUP_RULE_IDS.includes(finding.rule))

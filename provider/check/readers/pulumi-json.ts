@@ -35,8 +35,8 @@ export function readPulumiResource(state: Values, live?: unknown): StackResource
 
   const inputs = withProviderDefaults(kind, valuesOf(kind, state.inputs));
   const values = rewrite({ ...inputs, id: id || undefined }, asUnknown) as Values;
-  const kept = valuesOf(kind, live);
-  for (const path of [...kind.computed, ...keysOf(kind.identity)].map((dotted) => dotted.split('.'))) {
+  const kept = kind.own ? {} : valuesOf(kind, live);
+  for (const path of [...keysOf(kept), ...kind.computed].map((dotted) => dotted.split('.'))) {
     const value = valueAt(kept, path);
     if (value !== undefined && valueAt(values, path) === undefined) setAt(values, path, value);
   }

@@ -15,8 +15,8 @@ const marksAny = (kind: Kind, marks: unknown): boolean =>
   marks === true || pathsTo(true, fromTerraform(kind.judged, recordOf(marks))).length > 0;
 
 /** Absent unless `entry` is a managed resource that is judged, and not a deposed copy of one. */
-function kindOf({ type, mode = 'managed', deposed, deposed_key: deposedKey }: Values): Kind | undefined {
-  return mode === 'managed' && !deposed && !deposedKey ? KINDS.get(type) : undefined;
+function kindOf({ type, mode, deposed, deposed_key: deposedKey }: Values): Kind | undefined {
+  return mode !== 'data' && !deposed && !deposedKey ? KINDS.get(type) : undefined;
 }
 
 function addressOf({ address, type, name }: Values): string {

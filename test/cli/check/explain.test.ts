@@ -10,7 +10,7 @@ test('says what is allowed, what happens and what to paste', async () => {
   const { code, stdout } = await hostward(['explain', 'n1-standard-8', '--gpus', '1']);
   expect(code).toBe(0);
   expect(stdout).toMatchInlineSnapshot(`
-   "n1-standard-8 on Compute Engine
+   "n1-standard-8 with 1 GPU on Compute Engine
 
    Policies
      MIGRATE    refused  n1-standard-8 has a GPU and cannot live-migrate.
@@ -67,6 +67,12 @@ test("a Yandex policy comes out in its provider's spelling", async () => {
   expect(setting.outcome.maintenance.noticeSeconds).toBe(1800);
   expect(setting.snippets.terraform).toContain(
     'maintenance_policy       = "restart"\nmaintenance_grace_period = "30m0s"',
+  );
+});
+
+test('no GPUs are not some', async () => {
+  expect((await explained('standard-v3', '--gpus', '0')).choices).toMatchObject(
+    Array(3).fill({ allowed: true }),
   );
 });
 
