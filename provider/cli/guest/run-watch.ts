@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Hook } from '../../guest/watch/events';
 import { shellHook } from '../../guest/watch/shell-hook';
 import { watchMaintenance } from '../../guest/watch/watch';
@@ -19,6 +20,8 @@ interface WatchFlags {
 }
 
 export async function runWatch(flags: WatchFlags): Promise<void> {
+  // A process that waits for months gains nothing from V8's optimiser or a growing young heap, which cost 15 MB.
+  setFlagsFromString('--no-opt --semi-space-growth-factor=1');
   const log = createLog(flags.format);
   const [stop, hurry] = [new AbortController(), new AbortController()];
   // A VM that powers off sends SIGTERM while the hook saves its work, so only a second signal cuts hooks short.
