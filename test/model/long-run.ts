@@ -1,0 +1,15 @@
+/** `npm run test:model`. It runs outside jest, whose sandbox doubles the time. */
+import { playBatch } from './batch';
+
+const { MODEL_SEQUENCES = '100000', MODEL_SEED = '1' } = process.env;
+
+async function main() {
+  const counts = { sequences: 0 };
+  for (let seed = Number(MODEL_SEED); counts.sequences < Number(MODEL_SEQUENCES); seed++) {
+    await playBatch(seed, counts);
+    console.log(`Seed ${seed} passed: ${counts.sequences} sequences so far.`);
+  }
+  console.table(counts);
+}
+
+void main();
