@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
@@ -14,7 +15,8 @@ let standIn, proxyHost, tunnels, directConnections, status;
 
 beforeEach(async () => {
   standIn = await startStandIn({ name: 'web', machineType: 'n2-standard-4' }, { name: 'db', platformId: 'standard-v3' });
-  const { key, certificate } = selfSignedIdentity();
+  const { key, certificate: der } = selfSignedIdentity();
+  const certificate = new X509Certificate(der).toString();
   const NODE_EXTRA_CA_CERTS = path.join(scratchDirectory(), 'ca.pem');
   writeFileSync(NODE_EXTRA_CA_CERTS, certificate);
   [tunnels, directConnections] = [0, 0];

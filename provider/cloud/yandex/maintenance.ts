@@ -1,9 +1,10 @@
 import { hasGpu, type YandexMachine } from '../../policy/yandex/machine';
 import { UNSPECIFIED, type YandexPolicy } from '../../policy/yandex/policy';
+import { instancePath } from '../../policy/yandex/vm-id';
 import type { UpcomingMaintenance } from '../client';
 import { unless } from '../errors';
 import type { HostEvent, MaintenanceClient } from '../maintenance';
-import { instancePath, PAGE_SIZE, VIEWER, type YandexApi } from './api';
+import { PAGE_SIZE, VIEWER, type YandexApi } from './api';
 import { OPERATION_PAGE, TASK_PAGE, type Task } from './replies';
 
 const TASKS = '/compute/v1/maintenances';
