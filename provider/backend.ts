@@ -92,8 +92,8 @@ export class Backend {
   }
 
   /** Creates an embedded simulator's store, unless it is there. */
-  async create(): Promise<void> {
-    if (this.place.directory !== undefined) await this.open(this.place.directory);
+  async create(seed?: number): Promise<void> {
+    if (this.place.directory !== undefined) await this.open(this.place.directory, seed);
   }
 
   /** Throws unless this is the backend that state records, so that a VM never counts as gone for being elsewhere. */
@@ -111,9 +111,9 @@ export class Backend {
     );
   }
 
-  private open(directory: string): Promise<Simulator> {
+  private open(directory: string, seed?: number): Promise<Simulator> {
     return (this.embedded ??= import('./simulator/simulator').then(({ openSimulator }) =>
-      openSimulator(directory, { create: true }),
+      openSimulator(directory, { create: true, seed }),
     ));
   }
 

@@ -76,13 +76,14 @@ test('for any machine, legal policy and event, the simulator does what outcome p
 
     // A sole-tenant VM may have had its node's next maintenance announced already.
     fc.pre(event !== 'scheduled-maintenance' || !vm.upcoming);
-    let { happened, nextChange, now } = await cloud.fire('vm', event);
+    const fired = await cloud.fire('vm', event);
+    let { happened, now } = fired;
     if (event === 'scheduled-maintenance') {
       const { upcoming } = await cloud.vm('vm');
       expect(upcoming ? (Date.parse(upcoming) - Date.parse(now)) / 1000 / DAY : 0).toBe(
         promised.advanceNoticeDays,
       );
-      ({ happened, now } = await cloud.advance((Date.parse(nextChange) - Date.parse(now)) / 1000));
+      ({ happened, now } = await cloud.advance((Date.parse(fired.nextChange) - Date.parse(now)) / 1000));
     }
     const entries = [...happened, ...(await cloud.advance('8d')).happened].filter(
       ({ kind }) => kind !== 'announced',

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { HostwardError } from '../../policy/errors';
 import type { SimulatorControl } from '../../simulator/control/client';
 import { simulatorOption } from '../options';
 
@@ -33,5 +34,9 @@ export async function connect(
   { simulator, seed }: SimOptions,
   { create = false } = {},
 ): Promise<SimulatorControl> {
-  return (await import('./connect')).connectTo(simulator, { create, seed });
+  const backend = new (await import('../../backend')).Backend({ simulator });
+  if (create) await backend.create(seed);
+  const control = backend.control as SimulatorControl;
+  if (seed === undefined || (await control.clock()).seed === seed) return control;
+  throw new HostwardError('This simulator has another seed. Give --seed to "hostward sim serve".');
 }

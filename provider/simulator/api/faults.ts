@@ -1,7 +1,7 @@
 import { chance } from '../world/chance';
 import type { WorldState } from '../world/records';
 
-export type Fault = 'rate-limit' | 'unavailable' | 'drop-before' | 'drop-after';
+type Fault = 'rate-limit' | 'unavailable' | 'drop-before' | 'drop-after';
 
 /** What `send` rejects with in place of a reply. */
 export class DroppedConnection extends Error {

@@ -94,7 +94,7 @@ export interface Clock {
 }
 
 /** What a command set off. */
-export interface Happenings {
+interface Happenings {
   /** Up to 50 of the entries that it added to timelines, oldest first. */
   happened: (TimelineEntry & { name: string })[];
   /** How many more it added. */

@@ -19,7 +19,7 @@ export interface Reading<Machine extends object = object, Policy extends object 
   policy: Policy;
 }
 
-export const nodeGroupKey = (project: string, zone: string, name: string): string =>
+const nodeGroupKey = (project: string, zone: string, name: string): string =>
   `projects/${project}/zones/${zone}/nodeGroups/${name}`;
 
 export function readGceVm(world: World, vm: GceVm): Reading<GceMachine, GcePolicy> {

@@ -10,6 +10,7 @@ const OPERATION = 'yandex.cloud.operation.Operation';
 
 /** Each call, with the message of its answer and of its body. */
 const CALLS = [
+  [/^GET \S+instanceGroups\?/, `${COMPUTE}.instancegroup.ListInstanceGroupsResponse`],
   [/^GET \S+instances\?/, `${COMPUTE}.ListInstancesResponse`],
   [/^GET \S+instances\/\w+(\?|$)/, `${COMPUTE}.Instance`],
   [/^GET \S+\/operations$/, `${COMPUTE}.ListInstanceOperationsResponse`],

@@ -7,6 +7,7 @@ const GENERATED = path.join(ROOT, 'node_modules/@yandex-cloud/nodejs-sdk/dist/ge
 const FILES = [
   'yandex/cloud/compute/v1/instance',
   'yandex/cloud/compute/v1/instance_service',
+  'yandex/cloud/compute/v1/instancegroup/instance_group_service',
   'yandex/cloud/maintenance/v2/common',
   'yandex/cloud/operation/operation',
   'google/protobuf/empty',
