@@ -6,16 +6,18 @@ import type { StackResource } from '../stack';
 
 /** Replaces each part of `value` for which `translate` gives something, and drops what is too deep to be read. */
 export function rewrite(value: unknown, translate: (part: unknown) => unknown, depth = 0): unknown {
-  if (depth > DEEPEST_ATTRIBUTE) return undefined;
+  if (value === undefined || depth > DEEPEST_ATTRIBUTE) return undefined;
   const part = translate(value) ?? value;
   const member = (item: unknown): unknown => rewrite(item, translate, depth + 1);
   if (Array.isArray(part)) return part.map(member);
   return isRecord(part) ? mapValues(part, member) : (part ?? undefined);
 }
 
+/** Changes `inputs`, and gives it back. */
 export function withProviderDefaults({ schedulingDefaults }: Kind, inputs: Values): Values {
-  const { scheduling } = inputs;
-  return isRecord(scheduling) ? { ...inputs, scheduling: { ...schedulingDefaults, ...scheduling } } : inputs;
+  if (isRecord(inputs.scheduling))
+    inputs.scheduling = Object.assign({}, schedulingDefaults, inputs.scheduling);
+  return inputs;
 }
 
 /** `enforces` for a program's own inputs, given the paths whose changes it ignores, in either spelling. */

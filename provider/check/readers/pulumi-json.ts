@@ -1,5 +1,5 @@
 /** What `pulumi preview --json` and `pulumi stack export` print. */
-import { isRecord, keysOf, pick, type Values } from '../../policy/records';
+import { isRecord, keysOf, mapValues, type Values } from '../../policy/records';
 import { plural } from '../../policy/text';
 import { UNKNOWN } from '../../policy/unknown';
 import { recordOf, recordsOf, setAt, stringsOf, valueAt } from '../json';
@@ -21,51 +21,58 @@ const asUnknown = (part: unknown): unknown =>
     : undefined;
 
 function valuesOf(kind: Kind, properties: unknown): Values {
-  return rewrite(pick(recordOf(properties), keysOf(attributesOf(kind))), asUnknown) as Values;
+  const given = recordOf(properties);
+  return mapValues(attributesOf(kind), (_, name) => rewrite(given[name], asUnknown));
 }
 
-/**
- * A resource from its state: `urn`, `type`, `id`, `inputs`, `ignoreChanges` and `propertyDependencies`.
- * `live` is the outputs of the resource that it updates, which keeps what its inputs omit.
- */
-export function readPulumiResource(state: Values, live?: unknown): StackResource | undefined {
-  const { urn, id, type } = state;
-  const kind = KINDS.get(type);
-  if (!kind || typeof urn !== 'string' || state.external === true) return undefined;
+const inputsOf = (kind: Kind, state: Values): Values =>
+  withProviderDefaults(kind, valuesOf(kind, state.inputs));
 
-  const inputs = withProviderDefaults(kind, valuesOf(kind, state.inputs));
-  const values = rewrite({ ...inputs, id: id || undefined }, asUnknown) as Values;
-  const kept = kind.own ? {} : valuesOf(kind, live);
+/** A resource that exists keeps what its inputs omit. */
+function fillFromLive(kind: Kind, values: Values, { id, outputs }: Values): void {
+  if (id) values.id = asUnknown(id) ?? id;
+  if (kind.own) return;
+  const kept = valuesOf(kind, outputs);
   for (const path of [...keysOf(kept), ...kind.computed].map((dotted) => dotted.split('.'))) {
     const value = valueAt(kept, path);
     if (value !== undefined && valueAt(values, path) === undefined) setAt(values, path, value);
   }
-  const heeds = enforcesUnless(stringsOf(state.ignoreChanges));
+}
+
+/**
+ * A resource from its state: `urn`, `type`, `inputs`, `ignoreChanges` and `propertyDependencies`.
+ * `live` is the state of the resource that it updates, and `replaced` that of one that it replaces.
+ */
+export function readPulumiResource(
+  state: Values,
+  { live, replaced }: { live?: unknown; replaced?: Values } = {},
+): StackResource | undefined {
+  const { urn, type } = state;
+  const kind = KINDS.get(type);
+  if (!kind || typeof urn !== 'string' || state.external === true) return undefined;
+
+  const values = inputsOf(kind, state);
+  if (isRecord(live)) fillFromLive(kind, values, live);
   return {
     address: urn,
     alias: urn.split('::').slice(3).join('::'),
     kind,
     values,
+    replaced: replaced && { ...valuesOf(kind, replaced.inputs), ...valuesOf(kind, replaced.outputs) },
     isSensitive: () => false,
-    enforces: (path) => valueAt(inputs, path.split('.')) !== undefined && heeds(path),
+    enforces: (path) =>
+      valueAt(inputsOf(kind, state), path.split('.')) !== undefined &&
+      enforcesUnless(stringsOf(state.ignoreChanges))(path),
     sourcesOf: (attribute) => stringsOf(valueAt(state.propertyDependencies, [attribute])),
   };
 }
 
-function readStep(step: Values): StackResource | undefined {
-  const old = recordOf(step.oldState);
-  const state = { urn: step.urn, ...recordOf(step.newState) };
-  if (step.op !== 'replace' && step.op !== 'create-replacement') {
-    return readPulumiResource({ ...state, id: old.id }, old.outputs);
-  }
-  const resource = readPulumiResource(state);
-  const reasons = stringsOf(step.replaceReasons);
-  if (!resource || (reasons.length > 0 && !reasons.some((reason) => reason.startsWith('scheduling'))))
-    return resource;
-  return {
-    ...resource,
-    replaced: valuesOf(resource.kind, { ...recordOf(old.inputs), ...recordOf(old.outputs) }),
-  };
+function readStep({ op, urn, newState, oldState, replaceReasons }: Values): StackResource | undefined {
+  const state = Object.assign({ urn }, newState);
+  if (op !== 'replace' && op !== 'create-replacement') return readPulumiResource(state, { live: oldState });
+  const reasons = stringsOf(replaceReasons);
+  const blamed = reasons.length === 0 || reasons.some((reason) => reason.startsWith('scheduling'));
+  return readPulumiResource(state, { replaced: blamed ? recordOf(oldState) : undefined });
 }
 
 function gapsOf(preview: Values, steps: Values[]): Gap[] {
@@ -98,6 +105,6 @@ export function readPreview(preview: Values): Stack {
 export function readExport(deployment: unknown): Stack {
   const resources = recordsOf(recordOf(deployment).resources)
     .filter((state) => state.delete !== true)
-    .flatMap((state) => readPulumiResource(state, state.outputs) ?? []);
+    .flatMap((state) => readPulumiResource(state, { live: state }) ?? []);
   return { spelling: 'camel', resources };
 }
