@@ -10,6 +10,7 @@ const camelCase = (name: string): string =>
 function bindingValue(shape: Shape, value: unknown): unknown {
   if (TerraformElement.isTerraformElement(value)) return Token.asAny(value.fqn);
   if (Tokenization.isResolvable(value)) return value;
+  if (shape.kind === 'duration' && typeof value === 'number') return Tokenization.stringifyNumber(value);
   if ('element' in shape && Array.isArray(value))
     return value.map((item) => bindingValue(shape.element, item));
   if (!isRecord(value)) return value;

@@ -1,44 +1,15 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { TerraformProviderGenerator } from '@cdktf/provider-generator/lib/get/generator/provider-generator';
-import { CodeMaker } from 'codemaker';
 import { build } from 'esbuild';
 import { snippets } from '../../guest/support';
+import { generateGoogleBindings } from '../../support/cdktf';
 import { describeWith } from '../../support/engines';
 import { ROOT, run, scratchDirectory } from '../../support/process';
-import { Workspace } from '../../support/terraform';
-
-const SOURCE = 'registry.terraform.io/hashicorp/google';
-const TYPES = [
-  'google_compute_instance',
-  'google_compute_instance_template',
-  'google_compute_instance_from_template',
-];
-
-/** CDKTF's own bindings of Google's real schema, for the few resources that the app uses. */
-async function generateBindings(directory) {
-  const workspace = new Workspace('terraform').configure('provider "google" {}');
-  const { provider_schemas: all } = JSON.parse(
-    (await run(workspace.binary, ['providers', 'schema', '-json'], await workspace.spawnOptions())).stdout,
-  );
-  const { provider, resource_schemas: resources } = all[SOURCE];
-  const generator = new TerraformProviderGenerator(new CodeMaker(), {
-    provider_versions: { [SOURCE]: '7.0.0' },
-    provider_schemas: {
-      [SOURCE]: {
-        provider,
-        resource_schemas: Object.fromEntries(TYPES.map((type) => [type, resources[type]])),
-      },
-    },
-  });
-  generator.generate({ name: 'google', source: SOURCE });
-  await generator.save(directory);
-}
 
 describeWith(['terraform', 'google-provider-mirror'], "the Aspect, on Google's generated bindings", () => {
   const directory = scratchDirectory();
   beforeAll(async () => {
-    await generateBindings(directory);
+    await generateGoogleBindings(directory);
     symlinkSync(path.join(ROOT, 'node_modules'), path.join(directory, 'node_modules'));
     writeFileSync(
       path.join(directory, 'manual.js'),

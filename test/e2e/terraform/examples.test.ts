@@ -1,3 +1,7 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { snippets } from '../../guest/support';
+import { ROOT } from '../../support/process';
 import { describeEngines, exampleWorkspace, testCloud } from '../../support/terraform';
 
 describeEngines('the examples', (engine) => {
@@ -34,4 +38,15 @@ describeEngines('the examples', (engine) => {
     await workspace.destroy();
     await expect(cloud.read('db')).rejects.toThrow('db');
   });
+});
+
+test.each([
+  ['terraform.md', 'hcl', 'terraform-gce/main.tf'],
+  ['official-providers.md', 'hcl', 'terraform-google/main.tf'],
+  ['cdktf.md', 'ts', 'cdktf/main.ts'],
+])('each snippet of %s is part of an example that a test runs', (page, language, example) => {
+  const unindented = (text) => text.replace(/^ +/gm, '');
+  const source = unindented(readFileSync(path.join(ROOT, 'examples', example), 'utf8'));
+  expect(snippets(page, language).length).toBeGreaterThan(1);
+  for (const snippet of snippets(page, language)) expect(source).toContain(unindented(snippet));
 });

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { describeWith } from '../../support/engines';
 import { describeEngines, testCloud, Workspace } from '../../support/terraform';
 
 const N2 = { machineType: 'n2-standard-2' };
@@ -202,5 +203,22 @@ describeEngines("the engine's own features", (engine) => {
     stored.schema_version += 1;
     store();
     expect((await workspace.plan()).errors).toMatchObject([{ text: expect.stringMatching(/newer|later/) }]);
+  });
+});
+
+describeWith(['terraform'], 'a large state', () => {
+  test('a fleet of 10,000 hits no limit on the size of a message', async () => {
+    const cloud = await testCloud({ serve: true, logsRequests: false });
+    await cloud.addVms({ name: 'vm', ...N2, count: 10_000 });
+    const workspace = new Workspace('terraform', cloud).configure(`
+      resource "hostward_gce_fleet_policy" "all" {
+        project = "demo"
+        all     = true
+        prefer  = "migrate"
+      }
+      output "count" { value = hostward_gce_fleet_policy.all.member_count }`);
+    await workspace.apply();
+    expect(workspace.outputs()).toEqual({ count: 10_000 });
+    await workspace.expectEmptyPlan();
   });
 });
