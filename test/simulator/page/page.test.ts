@@ -1,9 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { findOnPath } from '../../../scripts/engines/engines';
 import { startCloud } from '../../../sdk/testing';
 import { afterThisTest, start, until } from '../../guest/support';
-import { describeWithPrograms } from '../../support/engines';
+import { describeWith, describeWithPrograms } from '../../support/engines';
 import { CLI, scratchDirectory } from '../../support/process';
+import { PulumiStack } from '../../support/pulumi';
 
 const TRAINER = { name: 'trainer', machineType: 'a2-highgpu-1g', labels: { team: 'ml' } };
 const DB = { name: 'db', platformId: 'standard-v3', maintenancePolicy: 'RESTART' };
@@ -36,7 +38,7 @@ describeWithPrograms(['chromium'], 'the page', () => {
     const sees = (text, place = page) => place.getByText(text).first().waitFor();
     const focused = () =>
       page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
-    return { cloud, server, page, url, requests, problems, button, row, sees, focused };
+    return { cloud, directory, server, page, url, requests, problems, button, row, sees, focused };
   }
 
   test("shows each VM's policy, outcome and findings, with nothing from elsewhere", async () => {
@@ -65,6 +67,22 @@ describeWithPrograms(['chromium'], 'the page', () => {
     await page.getByRole('complementary').waitFor({ state: 'hidden' });
     server.child.kill();
     await sees('does not answer', page.getByRole('alert'));
+  });
+
+  describeWith(['pulumi'], 'beside pulumi up', () => {
+    test('shows a VM while the run goes on', async () => {
+      const { directory, row } = await open();
+      // The program cannot end before the test lets it.
+      const source = `const { gce } = require('hostward/pulumi');
+        new gce.SimulatedInstance('web', { project: 'demo', zone: 'us-central1-a', ...${JSON.stringify(WEB)} });
+        const waiting = setInterval(() => require('node:fs').existsSync('seen') && clearInterval(waiting), 20);`;
+      const stack = await new PulumiStack(directory).init({ source });
+      const up = stack.apply();
+      await row('web')
+        .waitFor({ timeout: 120_000 })
+        .finally(() => writeFileSync(stack.path('seen'), ''));
+      expect(await up).toMatchObject({ ok: true, changes: { web: 'create' } });
+    });
   });
 
   test('takes a VM through an event by keyboard alone', async () => {
