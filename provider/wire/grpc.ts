@@ -43,7 +43,7 @@ function fail(stream: ServerHttp2Stream, { status, message, details }: CallFailu
   const trailers = {
     'grpc-status': status,
     // Through bytes, since a message cut inside a surrogate pair cannot be escaped.
-    'grpc-message': encodeURIComponent(Buffer.from(message).toString()),
+    'grpc-message': encodeURI(Buffer.from(message).toString()),
     'grpc-status-details-bin': details && Buffer.from(details).toString('base64'),
   };
   stream.respond({ ...HEADERS, ...trailers }, { endStream: true });

@@ -43,11 +43,11 @@ function checkSettings({ inputs }: Request): Response {
   return { inputs: inputs ?? undefined, failures: findings.map((each) => ({ reason: formatFinding(each) })) };
 }
 
-async function invoke({ engine, settings }: Run, request: Request): Promise<Response> {
+async function invoke(run: Run, request: Request): Promise<Response> {
   const source = lookUp(DATA_SOURCES, request.token);
   const inputs = decodeProperties(request.inputs);
-  const secrecy = new Secrecy(source.attributes, [inputs], settings);
-  const report = new Reporter(engine, secrecy);
+  const secrecy = new Secrecy(run, source.attributes, inputs);
+  const report = new Reporter(run.engine, secrecy);
   try {
     const { findings, state } = source.read(inputs.values, CAMEL_CASE);
     await report.findings(findings);

@@ -26,7 +26,7 @@ export class Reporter {
   async writes(writes: readonly string[]): Promise<void> {
     if (writes.length === 0) return;
     const count = `Changes the policy of ${plural(writes.length, 'VM')}.`;
-    await this.engine.log('info', this.secrecy.hasSecrets ? count : writes.join('\n'), this.urn);
+    await this.engine.log('info', this.secrecy.hasSecretInput ? count : writes.join('\n'), this.urn);
   }
 
   failure(error: unknown): CallFailure {

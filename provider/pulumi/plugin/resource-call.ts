@@ -28,7 +28,7 @@ export class ResourceCall {
     this.oldInputs = decodeProperties(request.oldInputs);
     this.oldOutputs = decodeProperties(request.oldOutputs);
     const inForce = request.inputs ? this.inputs : this.oldInputs;
-    this.secrecy = new Secrecy(resource.attributes, [inForce, this.oldOutputs], run.settings);
+    this.secrecy = new Secrecy(run, resource.attributes, inForce, this.oldOutputs);
     this.report = new Reporter(run.engine, this.secrecy, request.urn);
   }
 
@@ -46,7 +46,7 @@ export class ResourceCall {
   /** Pulumi cannot keep an id secret, so one that would tell a secret is left out wherever nothing needs it. */
   idOf(state: Values): string {
     const id = String(state.id);
-    return this.resource.deletesFirst || this.secrecy.mask(id) === id ? id : MASK;
+    return !this.resource.deletesFirst && this.secrecy.isToldBy(id) ? MASK : id;
   }
 
   encode(values: Values): Struct {

@@ -9,6 +9,7 @@ import type { Properties } from './properties';
 /** What the plugin remembers between the calls of one run of the engine. */
 export class Run {
   settings: Properties = { values: {}, secrets: new Set() };
+  readonly secretSpellings = new Set<string>();
   /** Whether `settings` come from the program. A refresh or a destroy takes them from state. */
   runsProgram = false;
   /** The resources that the program has declared and that `Diff` has yet to plan. */
@@ -35,7 +36,7 @@ export class Run {
   }
 
   interrupt(): void {
-    this.interruption.abort(new HostwardError('Interrupted. The next update finishes what is left.'));
+    this.interruption.abort(new HostwardError('Interrupted.'));
   }
 
   private sessionIn(simulator: string | undefined): Session {

@@ -1,11 +1,11 @@
 import { formatDuration } from '../../policy/duration';
 import { InvalidValue } from '../../policy/errors';
 import type { Finding } from '../../policy/finding';
-import { pick, type Values } from '../../policy/records';
 import type { Attribute, Attributes } from '../../policy/schema/shape';
 import { conform } from '../../policy/schema/conform';
 import { UNKNOWN } from '../../policy/unknown';
 import type { Properties } from './properties';
+import type { Run } from './run';
 
 export const MASK = '[secret]';
 
@@ -34,52 +34,60 @@ function spellingsOf(attribute: Attribute | undefined, value: unknown): string[]
     .filter((text) => text !== '');
 }
 
+function masked(text: string, spellings: ReadonlySet<string>): string {
+  if (spellings.size === 0) return text;
+  const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
+  const escaped = longestFirst.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  return text.replace(new RegExp(`(?<![a-z\\d])(?:${escaped.join('|')})(?![a-z\\d])`, 'gi'), MASK);
+}
+
 /** What one call must keep secret: the values that it was given as secrets, and all that follows from them. */
 export class Secrecy {
-  private readonly names: Set<string>;
-  private readonly spellings: string[];
+  private readonly inputs: string[];
+  private readonly spellings: Set<string>;
 
   constructor(
+    private readonly run: Pick<Run, 'settings' | 'secretSpellings'>,
     private readonly attributes: Attributes,
     /** The inputs in force, and then any earlier ones, which a message may still cite. */
-    given: readonly [Properties, ...Properties[]],
-    settings: Properties,
+    ...given: [Properties, ...Properties[]]
   ) {
-    const secretInputs = ({ values, secrets }: Properties): Values =>
-      pick(
-        values,
-        [...secrets].filter((name) => attributes[name]?.presence !== 'computed'),
-      );
-    const entries = [...given, settings].flatMap((each) => Object.entries(secretInputs(each)));
-    this.names = new Set(Object.keys(secretInputs(given[0])));
-    this.spellings = entries.flatMap(([name, value]) => spellingsOf(attributes[name], value));
-    if (settings.secrets.size > 0) this.names.add('backend');
+    const inputsIn = ({ secrets }: Properties): string[] =>
+      [...secrets].filter((name) => attributes[name]?.presence !== 'computed');
+    this.inputs = inputsIn(given[0]);
+    this.spellings = new Set(
+      [...given, run.settings].flatMap((each) =>
+        inputsIn(each).flatMap((name) => spellingsOf(attributes[name], each.values[name])),
+      ),
+    );
+    for (const spelling of this.spellings) run.secretSpellings.add(spelling);
   }
 
-  get hasSecrets(): boolean {
-    return this.spellings.length > 0;
+  get hasSecretInput(): boolean {
+    return this.inputs.length > 0;
   }
 
   /** Any output may tell of any input, except `backend`, which tells of the provider's settings alone. */
   readonly isSecret = (name: string): boolean => {
-    if (this.names.has(name) || name === 'backend') return this.names.has(name);
-    return (
-      this.attributes[name]?.presence === 'computed' && [...this.names].some((each) => each !== 'backend')
-    );
+    if (name === 'backend') return this.run.settings.secrets.size > 0;
+    return this.attributes[name]?.presence === 'computed' ? this.hasSecretInput : this.inputs.includes(name);
   };
 
+  /** Whether `text` holds a secret of this call. */
+  isToldBy(text: string): boolean {
+    return masked(text, this.spellings) !== text;
+  }
+
+  /** With every secret of the run masked, since a finding on one resource may speak of another. */
   mask(text: string): string {
-    if (!this.hasSecrets) return text;
-    const longestFirst = [...new Set(this.spellings)].sort((a, b) => b.length - a.length);
-    const escaped = longestFirst.map((each) => each.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
-    return text.replace(new RegExp(`(?<![a-z\\d])(?:${escaped.join('|')})(?![a-z\\d])`, 'gi'), MASK);
+    return masked(text, this.run.secretSpellings);
   }
 
   conceal(finding: Finding): Finding {
     const { attribute, message, fix, waived } = finding;
     const [outermost = ''] = attribute.split(/[.[]/);
     // A finding on a secret would give it away even masked, by its reason or by the nearest legal value.
-    const told = this.names.has(outermost)
+    const told = this.inputs.includes(outermost)
       ? { message: 'Its secret value breaks this rule.', fix: 'Give it as plain text to see why.' }
       : { message: this.mask(message), fix: this.mask(fix) };
     return { ...finding, ...told, waived: waived && this.mask(waived) };
