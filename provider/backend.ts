@@ -75,7 +75,7 @@ export class Backend {
     const transport = directory === undefined ? remote : this.embeddedTransport(directory);
     const [google, yandex] =
       simulator === undefined
-        ? [googleAuthorization(env), yandexAuthorization(env, transport, signal)]
+        ? [googleAuthorization(env, transport, signal), yandexAuthorization(env, transport, signal)]
         : [
             () => ({ baseUrl: `${origin}/compute/v1`, headers: {} }),
             () => ({ baseUrl: origin, headers: {} }),

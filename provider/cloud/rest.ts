@@ -47,9 +47,15 @@ const KINDS: Record<number, CloudErrorKind> = { 401: 'bad-credentials', 403: 'de
 
 export const isTransientStatus = (status: number): boolean => status === 429 || status >= 500;
 
-/** What it means that a request got no reply, by Node's error code. */
-export const kindOfSilence = (code: unknown): CloudErrorKind =>
-  DROPPED_CONNECTION.includes(String(code)) ? 'transient' : 'unreachable';
+/** What to throw for a request that the transport rejected. */
+export function unanswered(purpose: string, url: string, error: unknown): HostwardError {
+  if (error instanceof HostwardError) return error;
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return new CloudError(
+    DROPPED_CONNECTION.includes(code) ? 'transient' : 'unreachable',
+    `Could not ${purpose}: ${new URL(url).origin} did not answer (${messageOf(error) || code}). Check that it can be reached, and try again.`,
+  );
+}
 
 function kindOfRefusal(status: number, error: ReturnType<Service['readError']>): CloudErrorKind {
   if (error?.throttled || isTransientStatus(status)) return 'transient';
@@ -142,12 +148,7 @@ export class Rest {
     try {
       return await this.connection.transport(request);
     } catch (error) {
-      if (error instanceof HostwardError) throw error;
-      const { code = '' } = error as NodeJS.ErrnoException;
-      throw new CloudError(
-        kindOfSilence(code),
-        `Could not ${call.purpose}: ${new URL(request.url).origin} did not answer (${messageOf(error) || code}). Check that it can be reached, and try again.`,
-      );
+      throw unanswered(call.purpose, request.url, error);
     }
   }
 

@@ -78,7 +78,7 @@ export async function survey(
   const vms = await cloud.vms.list(selector, onPage);
   const notes: string[] = [];
   const upcoming = await cloud.maintenance.upcoming(vms).catch((error: unknown) => {
-    if (!isCloudError(error, 'denied')) throw error;
+    if (!isCloudError(error, 'denied', 'not-found')) throw error;
     notes.push(`Upcoming maintenance is not shown. ${error.message}`);
   });
   vms.sort((a, b) => byName.compare(a.name, b.name));

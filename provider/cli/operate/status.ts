@@ -10,6 +10,8 @@ function addLabel(text: string, labels: Record<string, string> = {}): Record<str
   return { ...labels, [key]: value };
 }
 
+const addZone = (zone: string, zones: string[] = []): string[] => [...zones, zone];
+
 export function addStatus(program: Command): void {
   cloudCommand(program, 'status')
     .summary('show what maintenance would do to every VM')
@@ -17,10 +19,7 @@ export function addStatus(program: Command): void {
       'Shows every VM of a project or a folder with its policy, its outcome, its findings and its upcoming maintenance, and what would happen if every host were maintained tonight. Exits with 1 if it finds an error.',
     )
     .option('--label <key=value>', 'only VMs with this label; may be repeated', addLabel)
-    .option('--zone <zone>', 'only VMs in this zone; may be repeated', (zone, zones: string[] = []) => [
-      ...zones,
-      zone,
-    ])
+    .option('--zone <zone>', 'only VMs in this zone; may be repeated', addZone)
     .addHelpText(
       'after',
       examples(

@@ -1,4 +1,4 @@
-import type { AuthClient, gaxios } from 'google-auth-library';
+import type { gaxios } from 'google-auth-library';
 import * as z from 'zod/mini';
 import { messageOf } from '../../policy/errors';
 import {
@@ -11,13 +11,15 @@ import {
   type Environment,
 } from '../access';
 import { CloudError } from '../errors';
-import { isTransientStatus, kindOfSilence } from '../rest';
+import { isTransientStatus, unanswered } from '../rest';
+import type { HttpRequest, Transport } from '../transport';
 import { COMPUTE_ENGINE } from './replies';
 
 const SCOPE = 'https://www.googleapis.com/auth/compute';
 const GOOGLE_UNIVERSE = 'googleapis.com';
 const S3NS_UNIVERSE = 's3nsapis.fr';
 const TOKEN_URL = 'https://oauth2.googleapis.com/token';
+const TOKEN_PURPOSE = 'get a Google access token';
 const TOKEN_TIMEOUT_MS = 30_000;
 
 const KEY = z.looseObject({ type: z.string() });
@@ -31,15 +33,9 @@ interface Identity {
 
 /** The library's messages can quote a reply, which can quote the request. So of a reply only codes are told. */
 function tokenFailure(error: unknown): CloudError {
-  const { response, config, code } = error as Partial<gaxios.GaxiosError>;
-  const failure = 'Could not get a Google access token';
-  if (config && !response) {
-    const silence = `${config.url.origin} did not answer (${String(code ?? 'ETIMEDOUT')})`;
-    return new CloudError(
-      kindOfSilence(code ?? 'ETIMEDOUT'),
-      `${failure}: ${silence}. Check that it can be reached, and try again.`,
-    );
-  }
+  const { response, cause: thrown } = error as Partial<gaxios.GaxiosError>;
+  if (thrown instanceof CloudError) return thrown;
+  const failure = `Could not ${TOKEN_PURPOSE}`;
   if (response && isTransientStatus(response.status))
     return new CloudError(
       'transient',
@@ -62,29 +58,46 @@ function lookupFailure(error: unknown, variable: string | undefined): CloudError
   );
 }
 
-/** As gcloud does, for networks that reach Google through a private endpoint. */
-function useTokenHost(client: AuthClient, endpoint: string | undefined): void {
-  if (endpoint === undefined) return;
-  client.transporter.interceptors.request.add({
-    resolved: (request) =>
-      Promise.resolve(request.url.href === TOKEN_URL ? { ...request, url: new URL(endpoint) } : request),
-  });
+/** Carries the library's requests as ours are carried: its own reading of the proxy settings differs. */
+function tokenTransport(env: Environment, transport: Transport, signal?: AbortSignal): gaxios.GaxiosOptions {
+  // As gcloud does, for networks that reach Google through a private endpoint.
+  const tokenUrl = customEndpoint(env, 'CLOUDSDK_AUTH_TOKEN_HOST') ?? TOKEN_URL;
+  return {
+    noProxy: [/./],
+    async fetchImplementation(input, { method, headers, body } = {}) {
+      const request = new Request(input, { method, headers, body });
+      const url = request.url === TOKEN_URL ? tokenUrl : request.url;
+      const reply = await transport({
+        method: request.method as HttpRequest['method'],
+        url,
+        headers: Object.fromEntries(request.headers),
+        body: await request.text(),
+        timeoutMs: TOKEN_TIMEOUT_MS,
+        signal,
+      }).catch((error: unknown) => {
+        throw unanswered(TOKEN_PURPOSE, url, error);
+      });
+      return new Response(reply.body || null, {
+        status: reply.status,
+        headers: { 'content-type': 'application/json' },
+      });
+    },
+  };
 }
 
-async function signIn(env: Environment): Promise<Identity> {
+async function signIn(env: Environment, transport: Transport, signal?: AbortSignal): Promise<Identity> {
   const token = firstSet(env, 'GOOGLE_OAUTH_ACCESS_TOKEN', 'CLOUDSDK_AUTH_ACCESS_TOKEN');
   if (token) return { headers: () => bearer(readToken(token)) };
 
   const variable = firstSet(env, 'GOOGLE_CREDENTIALS', 'GOOGLE_APPLICATION_CREDENTIALS');
   const credentials = variable && (await readKey(variable, KEY));
   const { GoogleAuth } = await import('google-auth-library');
-  const clientOptions = { transporterOptions: { timeout: TOKEN_TIMEOUT_MS } };
+  const clientOptions = { transporterOptions: tokenTransport(env, transport, signal) };
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- The warning is about strangers' keys; this is the user's own.
   const auth = new GoogleAuth({ scopes: SCOPE, credentials, clientOptions, projectId: 'unused' });
   const client = await auth.getClient().catch((error: unknown) => {
     throw lookupFailure(error, variable?.name);
   });
-  useTokenHost(client, customEndpoint(env, 'CLOUDSDK_AUTH_TOKEN_HOST'));
   return {
     universe: credentials || auth.jsonContent ? client.universeDomain : undefined,
     async headers() {
@@ -117,10 +130,10 @@ function universeOf(env: Environment, identity: Identity, path: string): string 
 }
 
 /** Finds credentials at the first request, where Google's own tools look for them. */
-export function googleAuthorization(env: Environment): Authorize {
+export function googleAuthorization(env: Environment, transport: Transport, signal?: AbortSignal): Authorize {
   let signedIn: Promise<Identity> | undefined;
   return async (path) => {
-    const identity = await (signedIn ??= signIn(env));
+    const identity = await (signedIn ??= signIn(env, transport, signal));
     const universe = universeOf(env, identity, path);
     const baseUrl =
       customEndpoint(env, 'GOOGLE_COMPUTE_CUSTOM_ENDPOINT') ?? `https://compute.${universe}/compute/v1`;

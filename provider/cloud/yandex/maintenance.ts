@@ -77,7 +77,7 @@ export const yandexMaintenance = (api: YandexApi): MaintenanceClient<YandexMachi
 
   async events({ id, machine }) {
     // Tasks are a preview that an account may lack, and the other events stand without them.
-    const tasks = hasGpu(machine) && unless(['denied'], listTasks(api, { resourceId: id }));
+    const tasks = hasGpu(machine) && unless(['denied', 'not-found'], listTasks(api, { resourceId: id }));
     const [operations, found] = await Promise.all([eventsOfOperations(api, id), tasks]);
     return [...operations, ...(found || []).flatMap(eventsOfTask)];
   },
