@@ -27,12 +27,19 @@ test.each([
   ['a key', () => ({ GOOGLE_CREDENTIALS: KEY_TEXT })],
   [
     'a key file from Notepad, under ~',
-    () => ({ HOME: directoryWith('key.json', `\ufeff${KEY_TEXT}\r\n`), GOOGLE_APPLICATION_CREDENTIALS: '~/key.json' }),
+    () => ({
+      HOME: directoryWith('key.json', `\ufeff${KEY_TEXT}\r\n`),
+      GOOGLE_APPLICATION_CREDENTIALS: '~/key.json',
+    }),
   ],
   ["gcloud's login", () => ({ CLOUDSDK_CONFIG: directoryWith(ADC, JSON.stringify(GOOGLE_USER)) })],
   ["the VM's own account", () => ({ GCE_METADATA_HOST: standIn.host })],
 ])('signs in once for a run, with %s', async (_, env) => {
-  expect(await history(env())).toMatchObject({ code: 0, stderr: '', stdout: expect.stringMatching(/^No host events/) });
+  expect(await history(env())).toMatchObject({
+    code: 0,
+    stderr: '',
+    stdout: expect.stringMatching(/^No host events/),
+  });
   const [token, ...more] = standIn.issued.keys();
   expect([standIn.used, more]).toEqual([[token, token], []]);
 });
@@ -72,7 +79,7 @@ test.each([
   [
     'a token service that is not there',
     () => ({ GOOGLE_CREDENTIALS: KEY_TEXT, CLOUDSDK_AUTH_TOKEN_HOST: 'http://127.0.0.1:1/token' }),
-    /127.0.0.1:1 did not answer \(ECONNREFUSED\)/,
+    /127.0.0.1:1 did not answer \(connect ECONNREFUSED/,
   ],
 ])('%s gets its cause, and no secret is repeated', async (_, env, message) => {
   const { code, output } = await history(env());
@@ -89,15 +96,24 @@ test("a developer's own login never reaches a test", async () => {
 describe('the host of a request', () => {
   // With an access token, to authorize sends nothing.
   const hostOf = async (env, project) =>
-    (await googleAuthorization({ GOOGLE_OAUTH_ACCESS_TOKEN: 'token', ...env })(`/projects/${project}/zones`)).baseUrl;
+    (
+      await googleAuthorization(
+        { GOOGLE_OAUTH_ACCESS_TOKEN: 'token', ...env },
+        jest.fn(),
+      )(`/projects/${project}/zones`)
+    ).baseUrl;
 
   test("is its universe's", async () => {
     expect(await hostOf({}, 'demo')).toBe('https://compute.googleapis.com/compute/v1');
-    expect(await hostOf({ GOOGLE_CLOUD_UNIVERSE_DOMAIN: 's3nsapis.fr' }, 's3ns:demo')).toBe('https://compute.s3nsapis.fr/compute/v1');
+    expect(await hostOf({ GOOGLE_CLOUD_UNIVERSE_DOMAIN: 's3nsapis.fr' }, 's3ns:demo')).toBe(
+      'https://compute.s3nsapis.fr/compute/v1',
+    );
   });
 
   test.each([
     [{}, /This project is on S3NS/],
     [{ GOOGLE_CLOUD_UNIVERSE_DOMAIN: 'https://s3nsapis.fr' }, /must be a domain/],
-  ])('is refused for an S3NS project with %j', (env, message) => expect(hostOf(env, 's3ns:demo')).rejects.toThrow(message));
+  ])('is refused for an S3NS project with %j', (env, message) =>
+    expect(hostOf(env, 's3ns:demo')).rejects.toThrow(message),
+  );
 });

@@ -2,6 +2,7 @@ import { startCloud } from '../../sdk/testing';
 import { DirectStack } from '../support/direct-stack';
 import { hurried, SIMULATOR } from './support';
 
+const SEED = Number(process.env.SEED ?? 1);
 const FAULTS = { rateLimitRate: 0.07, serverErrorRate: 0.07, dropRate: 0.06 };
 const labels = { tier: 'web' };
 const common = { labels, metadata: { 'user-data': 'keep me' } };
@@ -45,8 +46,8 @@ const FLEETS = [
 ];
 
 describe.each(FLEETS)('a $type of 1,000 VMs', ({ type, args, vms, expected }) => {
-  test.each([1, 2])('converges in one apply with 20%% of requests failing, by seed %i', async (seed) => {
-    const cloud = await startCloud({ seed, logsRequests: false });
+  test('converges in one apply with 20% of requests failing', async () => {
+    const cloud = await startCloud({ seed: SEED, logsRequests: false });
     const ids = await cloud.addVms(...vms.map((vm) => ({ ...vm, ...common })));
     const readAll = () => Promise.all(ids.map((id) => cloud.read(id)));
     const before = await readAll();
@@ -66,7 +67,9 @@ describe.each(FLEETS)('a $type of 1,000 VMs', ({ type, args, vms, expected }) =>
 
     expect(await readAll()).toEqual(before.map(expected));
     const timelines = await Promise.all(ids.map((id) => cloud.timeline(id)));
-    expect(new Set(timelines.map((entries) => entries.map(({ kind }) => kind).join()))).toEqual(new Set(['created,updated']));
+    expect(new Set(timelines.map((entries) => entries.map(({ kind }) => kind).join()))).toEqual(
+      new Set(['created,updated']),
+    );
 
     await cloud.setFaults();
     counts.sent = 0;

@@ -38,7 +38,9 @@ describe.each(CLOUDS)('a listing of $name', ({ name, machine, change }) => {
   test('names a VM that holds a value which hostward does not know', async () => {
     const id = await wire.cloud.addVm({ name: 'web', ...machine });
     await wire.cloud.change(id, change);
-    wire.rewrite(isListing, (page) => JSON.parse(JSON.stringify(page).replace(/TERMINATE|RESTART/, 'HIBERNATE')));
+    wire.rewrite(isListing, (page) =>
+      JSON.parse(JSON.stringify(page).replace(/TERMINATE|RESTART/, 'HIBERNATE')),
+    );
     await expect(wire.backend[name].list(DEMO)).rejects.toThrow(new RegExp(`read VM ${id}: .*HIBERNATE`));
   });
 
@@ -88,7 +90,9 @@ describe('on Compute Engine', () => {
 
   test('a region that cannot be reached stands for its own zones alone', async () => {
     wire.intercept = () => json({ unreachables: ['regions/europe-west1'] });
-    await expect(wire.backend.gce.list({ ...DEMO, zones: ['europe-west1-b'] })).rejects.toThrow(/cannot be reached/);
+    await expect(wire.backend.gce.list({ ...DEMO, zones: ['europe-west1-b'] })).rejects.toThrow(
+      /cannot be reached/,
+    );
     expect(await wire.backend.gce.list({ ...DEMO, zones: ['europe-west10-a'] })).toEqual([]);
   });
 
@@ -99,7 +103,9 @@ describe('on Compute Engine', () => {
   });
 
   test('a node group is read once for all its VMs, and again after a failure', async () => {
-    const nodeAffinities = [{ key: 'compute.googleapis.com/node-group-name', operator: 'IN', values: ['own'] }];
+    const nodeAffinities = [
+      { key: 'compute.googleapis.com/node-group-name', operator: 'IN', values: ['own'] },
+    ];
     await wire.cloud.load({
       nodeGroups: [{ name: 'own', size: 3 }],
       vms: [{ name: 'web', count: 5, machineType: 'n2-standard-4', scheduling: { nodeAffinities } }],
@@ -108,7 +114,9 @@ describe('on Compute Engine', () => {
     wire.intercept = (request) => (isGroup(request) ? Promise.reject(failure('ENOTFOUND')) : undefined);
     await expect(wire.backend.gce.list(DEMO)).rejects.toThrow(/read node group own/);
     wire.intercept = () => undefined;
-    expect((await wire.backend.gce.list(DEMO)).map(({ machine }) => machine.nodeGroup.size)).toEqual([3, 3, 3, 3, 3]);
+    expect((await wire.backend.gce.list(DEMO)).map(({ machine }) => machine.nodeGroup.size)).toEqual([
+      3, 3, 3, 3, 3,
+    ]);
     expect(wire.sent.filter(isGroup)).toHaveLength(2);
   });
 });

@@ -14,17 +14,24 @@ const PASSWORD = `Basic ${btoa('me:secret')}`;
 let standIn, proxyHost, tunnels, directConnections, status;
 
 beforeEach(async () => {
-  standIn = await startStandIn({ name: 'web', machineType: 'n2-standard-4' }, { name: 'db', platformId: 'standard-v3' });
+  standIn = await startStandIn(
+    { name: 'web', machineType: 'n2-standard-4' },
+    { name: 'db', platformId: 'standard-v3' },
+  );
   const { key, certificate: der } = selfSignedIdentity();
   const certificate = new X509Certificate(der).toString();
   const NODE_EXTRA_CA_CERTS = path.join(scratchDirectory(), 'ca.pem');
   writeFileSync(NODE_EXTRA_CA_CERTS, certificate);
   [tunnels, directConnections] = [0, 0];
 
-  const cloud = createTlsServer({ key, cert: certificate }, standIn.listener).on('connection', () => directConnections++);
+  const cloud = createTlsServer({ key, cert: certificate }, standIn.listener).on(
+    'connection',
+    () => directConnections++,
+  );
   const port = await listen(cloud);
   const proxy = createServer().on('connect', ({ headers }, client) => {
-    if (![undefined, PASSWORD].includes(headers['proxy-authorization'])) return client.end('HTTP/1.1 407 No\r\n\r\n');
+    if (![undefined, PASSWORD].includes(headers['proxy-authorization']))
+      return client.end('HTTP/1.1 407 No\r\n\r\n');
     tunnels++;
     directConnections--;
     client.write('HTTP/1.1 200 OK\r\n\r\n');
@@ -47,13 +54,19 @@ test.each([
   ['a URL with a password', () => ({ HTTPS_PROXY: `http://me:secret@${proxyHost}` })],
   ['a bare address, in lower case', () => ({ https_proxy: proxyHost })],
 ])('both clouds and their token services are reached through a proxy given as %s', async (_, env) => {
-  expect(await status({ ...KEYS, ...env() })).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining('2 VMs') });
+  expect(await status({ ...KEYS, ...env() })).toMatchObject({
+    code: 0,
+    stderr: '',
+    stdout: expect.stringContaining('2 VMs'),
+  });
   expect(tunnels).toBeGreaterThan(0);
   expect(directConnections).toBe(0);
 });
 
 test('NO_PROXY is honoured', async () => {
-  expect(await status({ ...KEYS, HTTPS_PROXY: `http://${proxyHost}`, NO_PROXY: 'localhost' })).toMatchObject({ code: 0 });
+  expect(await status({ ...KEYS, HTTPS_PROXY: `http://${proxyHost}`, NO_PROXY: 'localhost' })).toMatchObject({
+    code: 0,
+  });
   expect(tunnels).toBe(0);
 });
 

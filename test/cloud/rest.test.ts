@@ -32,14 +32,29 @@ describe.each(CLOUDS)('a call to $name', ({ name, machine, change, refusal }) =>
   test.each([
     ['400', refusal(400, 'Bad'), 'refused', /400: Bad\.$/],
     ['401', refusal(401, 'Who'), 'bad-credentials', /Renew/],
-    ['403', refusal(403, 'No', 'quotaExceeded'), 'denied', /needs (compute.instances.get|the role compute.viewer)/],
+    [
+      '403',
+      refusal(403, 'No', 'quotaExceeded'),
+      'denied',
+      /needs (compute.instances.get|the role compute.viewer)/,
+    ],
     ['409', refusal(409, 'Busy'), 'refused', /Busy/],
     ['a redirection', { status: 302, body: '' }, 'unreachable', /check the endpoint/],
     ["a proxy's 403", { status: 403, body: 'Blocked' }, 'unreachable', /the proxy/],
     ['a foreign 404', { status: 404, body: '<html>' }, 'unreachable', /check the endpoint/],
-    ['a foreign 404 in JSON', json({ code: 404, message: 'No route' }, 404), 'unreachable', /check the endpoint/],
+    [
+      'a foreign 404 in JSON',
+      json({ code: 404, message: 'No route' }, 404),
+      'unreachable',
+      /check the endpoint/,
+    ],
     ['a foreign 200', { status: 200, body: '<html>' }, 'failed', /the reply is not/],
-    ...['ECONNREFUSED', 'ENOTFOUND', 'CERT_HAS_EXPIRED'].map((code) => [code, failure(code), 'unreachable', /did not answer/]),
+    ...['ECONNREFUSED', 'ENOTFOUND', 'CERT_HAS_EXPIRED'].map((code) => [
+      code,
+      failure(code),
+      'unreachable',
+      /did not answer/,
+    ]),
   ])('fails at once on %s, and names the VM', async (_, answer, kind, message) => {
     failFirst(1, answer);
     const error = await get().catch((thrown) => thrown);
@@ -67,7 +82,8 @@ describe.each(CLOUDS)('a call to $name', ({ name, machine, change, refusal }) =>
   });
 
   test('repeats a write under its own key, so that a lost reply doubles nothing', async () => {
-    const keyOf = ({ url, headers }) => new URL(url).searchParams.get('requestId') ?? headers['idempotency-key'];
+    const keyOf = ({ url, headers }) =>
+      new URL(url).searchParams.get('requestId') ?? headers['idempotency-key'];
     const other = await wire.cloud.addVm({ name: 'other', ...machine });
     wire.intercept = async (request, forward) => {
       if (!isWrite(request) || wire.sent.filter(isWrite).length > 1) return undefined;
@@ -103,7 +119,9 @@ describe('over HTTP', () => {
     await once(server, 'listening');
     const url = `http://127.0.0.1:${server.address().port}/`;
     const timeoutMs = code === 'ETIMEDOUT' ? 100 : 30_000;
-    await expect(httpTransport({ method: 'GET', url, headers: {}, timeoutMs })).rejects.toMatchObject({ code });
+    await expect(httpTransport({ method: 'GET', url, headers: {}, timeoutMs })).rejects.toMatchObject({
+      code,
+    });
     server.close();
   });
 });

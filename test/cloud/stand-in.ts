@@ -35,15 +35,24 @@ const PADDINGS = { RS256: {}, PS256: { padding: constants.RSA_PKCS1_PSS_PADDING,
 function isSigned(jwt, alg, members) {
   const [header, claims, signature = ''] = jwt.split('.');
   const key = { key: publicKey, ...PADDINGS[alg] };
-  if (!verify('sha256', Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, 'base64url'))) return false;
-  const held = Object.assign({}, ...[header, claims].map((part) => JSON.parse(Buffer.from(part, 'base64url'))));
+  if (!verify('sha256', Buffer.from(`${header}.${claims}`), key, Buffer.from(signature, 'base64url')))
+    return false;
+  const held = Object.assign(
+    {},
+    ...[header, claims].map((part) => JSON.parse(Buffer.from(part, 'base64url'))),
+  );
   const now = Date.now() / 1000;
   const isCurrent = held.iat <= now && now < held.exp && held.exp - held.iat <= 3600;
   return isCurrent && Object.entries({ alg, ...members }).every(([name, value]) => held[name] === value);
 }
 
 const GOOGLE_CLAIMS = { iss: GOOGLE_KEY.client_email, scope: 'https://www.googleapis.com/auth/compute' };
-const YANDEX_CLAIMS = { typ: 'JWT', kid: 'key-1', iss: 'robot', aud: 'https://iam.api.cloud.yandex.net/iam/v1/tokens' };
+const YANDEX_CLAIMS = {
+  typ: 'JWT',
+  kid: 'key-1',
+  iss: 'robot',
+  aud: 'https://iam.api.cloud.yandex.net/iam/v1/tokens',
+};
 
 class StandIn {
   lifetimeSeconds = 3600;
@@ -59,7 +68,8 @@ class StandIn {
     return token;
   }
 
-  #accessToken = () => json({ access_token: this.issue(), expires_in: this.lifetimeSeconds, token_type: 'Bearer' });
+  #accessToken = () =>
+    json({ access_token: this.issue(), expires_in: this.lifetimeSeconds, token_type: 'Bearer' });
 
   // Like a careless server, each refusal quotes the credential.
   #tokenServices = {
@@ -110,7 +120,11 @@ class StandIn {
   });
 
   /** With a token for each cloud. */
-  signedIn = (origin) => ({ ...this.settings(origin), GOOGLE_OAUTH_ACCESS_TOKEN: this.issue(), YC_TOKEN: this.issue() });
+  signedIn = (origin) => ({
+    ...this.settings(origin),
+    GOOGLE_OAUTH_ACCESS_TOKEN: this.issue(),
+    YC_TOKEN: this.issue(),
+  });
 }
 
 const servers = [];

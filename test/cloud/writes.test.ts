@@ -32,7 +32,10 @@ describe('a write to Compute Engine', () => {
 
   test('fails if the read-back shows that another setting moved', async () => {
     const id = await wire.cloud.addVm({ name: 'web', machineType: 'n2-standard-4' });
-    wire.rewrite(isRead, (vm) => ({ ...vm, scheduling: { ...vm.scheduling, availabilityDomain: wire.sent.length } }));
+    wire.rewrite(isRead, (vm) => ({
+      ...vm,
+      scheduling: { ...vm.scheduling, availabilityDomain: wire.sent.length },
+    }));
     await expect(wire.backend.gce.setPolicy(id, () => ({ automaticRestart: false }))).rejects.toThrow(
       /read back differently: availabilityDomain is 3, not 1/,
     );
@@ -67,7 +70,9 @@ describe('a write to Yandex Cloud', () => {
     const error = { code: 13, message: 'Rolled back' };
     const states = [{}, { error }, { error }, { error, done: true }];
     wire.intercept = (request) =>
-      isWrite(request) || request.url.includes('/operations/') ? json({ id: 'op', ...states.shift() }) : undefined;
+      isWrite(request) || request.url.includes('/operations/')
+        ? json({ id: 'op', ...states.shift() })
+        : undefined;
     await expect(wire.backend.yandex.setPolicy(id, () => ({ maintenanceGracePeriod: 5 }))).rejects.toThrow(
       `Could not update VM ${id}: the operation failed: Rolled back`,
     );
@@ -87,7 +92,9 @@ describe('a write to Yandex Cloud', () => {
         return operation;
       },
     );
-    await Promise.all(ids.map((id) => wire.backend.yandex.setPolicy(id, () => ({ maintenanceGracePeriod: 5 }))));
+    await Promise.all(
+      ids.map((id) => wire.backend.yandex.setPolicy(id, () => ({ maintenanceGracePeriod: 5 }))),
+    );
     expect(most).toBe(15);
     expect((await wire.cloud.writes()).map(({ status }) => status)).toEqual(ids.map(() => 200));
     expect(wire.sent.findIndex(isWrite)).toBeLessThanOrEqual(15);
@@ -106,20 +113,26 @@ describe.each(CLOUDS)('a write to $name', ({ name, machine, change }) => {
     expect(await wire.cloud.writes()).toHaveLength(1);
   });
 
-  test.each([0, 10])('fails, once, if its operation is done after %i ms but has failed', async (operationMs) => {
-    await wire.cloud.setFaults({ failedOperationRate: 1, operationMs });
-    await expect(write()).rejects.toThrow(new RegExp(`${id}: the operation failed: Internal error`));
-    expect(await wire.cloud.writes()).toHaveLength(1);
-  });
+  test.each([0, 10])(
+    'fails, once, if its operation is done after %i ms but has failed',
+    async (operationMs) => {
+      await wire.cloud.setFaults({ failedOperationRate: 1, operationMs });
+      await expect(write()).rejects.toThrow(new RegExp(`${id}: the operation failed: Internal error`));
+      expect(await wire.cloud.writes()).toHaveLength(1);
+    },
+  );
 
   test('fails if it reports success and has no effect', async () => {
-    wire.intercept = (request) => (isWrite(request) ? json({ id: 'op', name: 'op', status: 'DONE', done: true }) : undefined);
+    wire.intercept = (request) =>
+      isWrite(request) ? json({ id: 'op', name: 'op', status: 'DONE', done: true }) : undefined;
     await expect(write()).rejects.toThrow(/was written, but read back differently/);
   });
 
   test('names the permission that it lacks', async () => {
     await wire.cloud.deny('writes');
-    await expect(write()).rejects.toThrow(/needs (compute.instances.setScheduling|the role compute.editor)\./);
+    await expect(write()).rejects.toThrow(
+      /needs (compute.instances.setScheduling|the role compute.editor)\./,
+    );
   });
 
   test('finds no VM if that is deleted between the read and the write', async () => {

@@ -37,8 +37,18 @@ test.each([
   ["the VM's own account", () => ({ GCE_METADATA_HOST: standIn.host, YC_TOKEN: '' })],
   ['a key, before a token', () => ({ ...WITH_KEY, YC_TOKEN: 't1.stale.token' })],
   ['a key file', () => ({ YC_SERVICE_ACCOUNT_KEY_FILE: saved(KEY_TEXT) })],
-  ['a key file from Notepad', () => ({ YC_SERVICE_ACCOUNT_KEY_FILE: saved(`\ufeff${KEY_TEXT.replace(/\\n/g, '\\r\\n').replace(/\n/g, '\r\n')}`) })],
-  ['a key file from PowerShell', () => ({ YC_SERVICE_ACCOUNT_KEY_FILE: saved(Buffer.from(`\ufeff${KEY_TEXT}`, 'utf16le')) })],
+  [
+    'a key file from Notepad',
+    () => ({
+      YC_SERVICE_ACCOUNT_KEY_FILE: saved(
+        `\ufeff${KEY_TEXT.replace(/\\n/g, '\\r\\n').replace(/\n/g, '\r\n')}`,
+      ),
+    }),
+  ],
+  [
+    'a key file from PowerShell',
+    () => ({ YC_SERVICE_ACCOUNT_KEY_FILE: saved(Buffer.from(`\ufeff${KEY_TEXT}`, 'utf16le')) }),
+  ],
 ])('signs in once for many calls, with %s', async (_, env) => {
   const read = reader(env());
   expect(await Promise.all([read(), read(), read()])).toEqual(['db', 'db', 'db']);
@@ -89,7 +99,10 @@ describe.each([
 test('a token service that stays down is not blamed on the key, nor retried twice over', async () => {
   standIn.tokenFailures = Array(12).fill(json({}, 503));
   const read = reader(WITH_KEY, standIn.transport);
-  await expect(hurried(read)).rejects.toMatchObject({ kind: 'unreachable', message: expect.stringMatching(/IAM token.*503/) });
+  await expect(hurried(read)).rejects.toMatchObject({
+    kind: 'unreachable',
+    message: expect.stringMatching(/IAM token.*503/),
+  });
   expect(await read()).toBe('db');
 });
 
@@ -126,11 +139,17 @@ describe('the host of a request', () => {
   test("is its service's, in the region of YC_ENDPOINT", async () => {
     expect(await hostOf({}, '/compute/v1/instances')).toBe('https://compute.api.cloud.yandex.net');
     expect(await hostOf({}, '/operations/x')).toBe('https://operation.api.cloud.yandex.net');
-    expect(await hostOf({ YC_ENDPOINT: 'api.yandexcloud.kz:443' }, '/compute/v1/instances')).toBe('https://compute.api.yandexcloud.kz');
+    expect(await hostOf({ YC_ENDPOINT: 'api.yandexcloud.kz:443' }, '/compute/v1/instances')).toBe(
+      'https://compute.api.yandexcloud.kz',
+    );
   });
 
   test('is never the default one when another was meant, nor one without TLS', async () => {
-    await expect(hostOf({ YC_ENDPOINT: 'localhost:4443' }, '/compute')).rejects.toThrow(/YC_ENDPOINT must be/);
-    await expect(hostOf({ HOSTWARD_YANDEX_ENDPOINT: 'http://gateway.invalid' }, '/compute')).rejects.toThrow(/must be an https URL/);
+    await expect(hostOf({ YC_ENDPOINT: 'localhost:4443' }, '/compute')).rejects.toThrow(
+      /YC_ENDPOINT must be/,
+    );
+    await expect(hostOf({ HOSTWARD_YANDEX_ENDPOINT: 'http://gateway.invalid' }, '/compute')).rejects.toThrow(
+      /must be an https URL/,
+    );
   });
 });
