@@ -11,7 +11,8 @@ beforeEach(async () => {
   standIn = await startStandIn(
     { name: 'web', project: 'my-project', machineType: 'n2-standard-4', hostErrorTimeout: 120, ...kept },
     {
-      name: 'db', folderId: 'my-folder',
+      name: 'db',
+      folderId: 'my-folder',
       platformId: 'standard-v3',
       maintenancePolicy: 'RESTART',
       maintenanceGracePeriod: 45,
@@ -25,7 +26,10 @@ async function accept(name) {
   const page = readFileSync(path.join(ROOT, 'docs/credentials.md'), 'utf8');
   const [line] = new RegExp(`^npm run acceptance -- ${name} .*`, 'm').exec(page);
   const before = await standIn.cloud.read(name);
-  const result = await run('sh', ['-c', line], { cwd: ROOT, env: { ...standIn.signedIn(), npm_config_loglevel: 'silent' } });
+  const result = await run('sh', ['-c', line], {
+    cwd: ROOT,
+    env: { ...standIn.signedIn(), npm_config_loglevel: 'silent' },
+  });
   expect(await standIn.cloud.read(name)).toEqual(before);
   return result;
 }
