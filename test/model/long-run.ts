@@ -6,8 +6,13 @@ const { MODEL_SEQUENCES = '100000', MODEL_SEED = '1' } = process.env;
 async function main() {
   const counts = { sequences: 0 };
   for (let seed = Number(MODEL_SEED); counts.sequences < Number(MODEL_SEQUENCES); seed++) {
-    await playBatch(seed, counts);
-    console.log(`Seed ${seed} passed: ${counts.sequences} sequences so far.`);
+    try {
+      await playBatch(seed, counts);
+      console.log(`Seed ${seed} passed: ${counts.sequences} sequences so far.`);
+    } catch (error) {
+      console.error(error);
+      process.exitCode = 1;
+    }
   }
   console.table(counts);
 }

@@ -95,8 +95,9 @@ export class Oracle {
         if (converged) this.#settled.set(key, { fields: owner.fields, vm: after[slot] });
       });
     }
-    // A disturbed run may have let go of these.
-    for (const key of this.#settled.keys()) if (!reached.has(key)) this.#settled.delete(key);
+    // A disturbed run may have let go of a VM, or have done its resets.
+    for (const [key, { vm }] of this.#settled)
+      if (!reached.has(key) || !after.some((now) => isDeepStrictEqual(now, vm))) this.#settled.delete(key);
   }
 
   #keyOf = (resource, vm) => `${resource.name} ${vm.id}`;

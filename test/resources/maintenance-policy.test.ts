@@ -46,6 +46,16 @@ describeModes('a dropped field', (world) => {
     expect(await policyOf(id)).toEqual(['MIGRATE', false, undefined]);
   });
 
+  test('is reset once, and then left to others', async () => {
+    const id = await add('web');
+    await apply(on(id, TERMINATE));
+    await apply(on(id), { refresh: false });
+    await world.sim.change(id, TERMINATE);
+
+    expect((await apply(on(id))).changes).toEqual({});
+    expect(await policyOf(id)).toEqual(GCE.served.restartOnly);
+  });
+
   test('is reset by the next run, if the write failed', async () => {
     const id = await add('web');
     await apply(on(id, TERMINATE));
