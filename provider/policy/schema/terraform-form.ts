@@ -18,9 +18,9 @@ function mapElements(value: unknown, map: (element: unknown) => unknown): unknow
 }
 
 function valueFromTerraform(shape: Shape, value: unknown): unknown {
-  if ('element' in shape)
-    return mapElements(value ?? undefined, (item) => valueFromTerraform(shape.element, item));
-  if (shape.kind !== 'object') return value ?? undefined;
+  if (typeof value !== 'object' || value === null) return value ?? undefined;
+  if ('element' in shape) return mapElements(value, (item) => valueFromTerraform(shape.element, item));
+  if (shape.kind !== 'object') return value;
   const object: unknown = shape.block && Array.isArray(value) && value.length < 2 ? value[0] : value;
   return isRecord(object) ? fromTerraform(shape.attributes, object) : (object ?? undefined);
 }
