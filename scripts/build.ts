@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import manifest from '../package.json';
+import { writeLicences } from './licences';
 import { ROOT } from './root';
 
 const ENTRY_POINTS: Record<string, string> = {
@@ -23,11 +23,13 @@ const PLUGINS: Record<string, string> = {
 
 const LIBRARIES = Object.keys(manifest.dependencies);
 
+const bundles: Promise<{ metafile: Metafile }>[] = [];
+
 // Start-up is most of what a plan costs, so each entry point is one file with its libraries inside.
 function bundle(outdir: string, entryPoints: Record<string, string>, options?: BuildOptions): void {
-  void build({
+  const building = build({
     absWorkingDir: ROOT,
-    entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, file]) => existsSync(file))),
+    entryPoints,
     outdir,
     bundle: true,
     platform: 'node',
@@ -37,7 +39,9 @@ function bundle(outdir: string, entryPoints: Record<string, string>, options?: B
     external: [...LIBRARIES, ...Object.keys(manifest.peerDependencies)],
     logLevel: 'warning',
     ...options,
+    metafile: true,
   });
+  bundles.push(building);
 }
 
 bundle('dist', ENTRY_POINTS);
@@ -58,6 +62,8 @@ bundle(
     external: [],
   },
 );
+
+void Promise.all(bundles).then((built) => writeLicences(built.map(({ metafile }) => metafile)));
 
 // The simulator's page, which its server reads from beside the bundles.
 void build({

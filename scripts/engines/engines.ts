@@ -15,6 +15,17 @@ export const ENGINES = {
     installedAt: 'bin/pulumi',
     homepage: 'https://www.pulumi.com/docs/install/',
   },
+  /** Generates the Python SDK. Pulumi's own releases have it beside the engine. */
+  'pulumi-language-python': {
+    condaPackage: 'pulumi-sdk-python',
+    installedAt: 'bin/pulumi-language-python',
+    homepage: 'https://www.pulumi.com/docs/install/',
+  },
+  actionlint: {
+    condaPackage: 'actionlint',
+    installedAt: 'bin/actionlint',
+    homepage: 'https://github.com/rhysd/actionlint',
+  },
   terraform: {
     condaPackage: 'terraform',
     installedAt: 'bin/terraform',

@@ -6,6 +6,7 @@ import { HostwardError, messageOf } from '../../policy/errors';
 
 /** What scripts/build.ts leaves beside the bundled command line. */
 const PLUGINS = path.join(__dirname, 'plugins');
+const LICENCES = 'THIRD-PARTY-LICENSES.txt';
 
 const LAUNCHER = `#!/bin/sh
 exec node "\${0%/*}/plugin.js" "$@"
@@ -41,6 +42,7 @@ function copyLibraries(modules: string): void {
 
 function assemble({ bundle, executable }: Plugin, directory: string): void {
   cpSync(path.join(PLUGINS, `${bundle}.js`), path.join(directory, 'plugin.js'));
+  cpSync(path.join(__dirname, LICENCES), path.join(directory, LICENCES));
   writeFileSync(path.join(directory, executable), LAUNCHER, { mode: 0o755 });
   // Else a project of ES modules in a folder above would decide how Node reads the plugin.
   writeFileSync(path.join(directory, 'package.json'), '{ "type": "commonjs" }\n');

@@ -55,11 +55,13 @@ const MACHINE_ATTRIBUTES = {
   ),
 };
 
-const RECOMMENDED_FIELDS = pick(SCHEDULING.attributes, [
+const ALWAYS_RECOMMENDED = pick(SCHEDULING.attributes, [
   'onHostMaintenance',
   'automaticRestart',
   'preemptible',
   'provisioningModel',
+]) as Attributes;
+const SOMETIMES_RECOMMENDED = pick(SCHEDULING.attributes, [
   'instanceTerminationAction',
   'hostErrorTimeoutSeconds',
   'localSsdRecoveryTimeout',
@@ -67,10 +69,10 @@ const RECOMMENDED_FIELDS = pick(SCHEDULING.attributes, [
 
 const SETTINGS = objectOf('RecommendedSettings', {
   scheduling: computed(
-    blockOf(
-      'RecommendedScheduling',
-      mapValues(RECOMMENDED_FIELDS, ({ shape, description }) => computed(shape, description)),
-    ),
+    blockOf('RecommendedScheduling', {
+      ...mapValues(ALWAYS_RECOMMENDED, ({ shape, description }) => computed(shape, description)),
+      ...mapValues(SOMETIMES_RECOMMENDED, ({ shape, description }) => optional(shape, description)),
+    }),
     "The `scheduling` of Google's instance or template resource.",
   ),
 });

@@ -94,7 +94,7 @@ export const YANDEX_ADVISOR: Advisor<YandexMachine, YandexPolicy> = {
       oneOf(Object.values(PROVIDER_WORDS)),
       "The policy, as Yandex's provider spells it.",
     ),
-    maintenanceGracePeriod: computed(
+    maintenanceGracePeriod: optional(
       STRING,
       "The grace period, in the one spelling for which Yandex's provider plans no change. Absent if there is none.",
     ),
