@@ -1,6 +1,9 @@
 /** Runs the acceptance test as a user would, with a stand-in where the cloud would be. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startStandIn } from '../cloud/stand-in';
 import { isWrite, json } from '../cloud/support';
 import { ROOT, run } from '../support/process';
@@ -51,4 +54,24 @@ test('fails on a cloud that does not clear a field, and still puts the policy ba
     code: 1,
     stderr: expect.stringMatching(/^FAILED .*hostErrorTimeout is 330, not "default"/),
   });
+});
+
+test('puts the policy back after Ctrl-C', async () => {
+  const before = await standIn.cloud.read('db');
+  const env = { ...process.env, ...standIn.signedIn() };
+  // In a process group of its own, to be signalled as a terminal would.
+  const child = spawn('npm', ['run', 'acceptance', '--', standIn.ids[1]], { cwd: ROOT, env, detached: true });
+  const { transport } = standIn;
+  standIn.transport = async (request) => {
+    if (isWrite(request)) {
+      standIn.transport = transport;
+      process.kill(-child.pid, 'SIGINT');
+      await sleep(300);
+    }
+    return transport(request);
+  };
+  child.stdout.resume();
+  await once(child, 'close');
+  expect(await standIn.cloud.writes()).toHaveLength(2);
+  expect(await standIn.cloud.read('db')).toEqual(before);
 });

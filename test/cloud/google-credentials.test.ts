@@ -15,6 +15,17 @@ beforeEach(async () => (standIn = await startStandIn({ name: 'web', machineType:
 /** Two requests, one after the other. */
 const history = (env) => hostward(['history', standIn.ids[0]], { env: { ...standIn.settings(), ...env } });
 
+const federation = () => ({
+  type: 'external_account',
+  audience: 'pool',
+  subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+  token_url: `${standIn.origin}/sts`,
+  credential_source: {
+    url: `${standIn.origin}/ci-identity`,
+    format: { type: 'json', subject_token_field_name: 'value' },
+  },
+});
+
 function directoryWith(name, content) {
   const directory = scratchDirectory();
   mkdirSync(path.dirname(path.join(directory, name)), { recursive: true });
@@ -33,6 +44,7 @@ test.each([
     }),
   ],
   ["gcloud's login", () => ({ CLOUDSDK_CONFIG: directoryWith(ADC, JSON.stringify(GOOGLE_USER)) })],
+  ['workload identity federation', () => ({ GOOGLE_CREDENTIALS: JSON.stringify(federation()) })],
   ["the VM's own account", () => ({ GCE_METADATA_HOST: standIn.host })],
 ])('signs in once for a run, with %s', async (_, env) => {
   expect(await history(env())).toMatchObject({

@@ -80,6 +80,8 @@ class StandIn {
         : refresh_token === GOOGLE_USER.refresh_token;
       return isGood ? this.#accessToken() : json({ error: 'invalid_grant', error_description: body }, 400);
     },
+    '/ci-identity': () => json({ value: 'secret-of-ci' }),
+    '/sts': ({ body }) => (body.includes('subject_token=secret-of-ci') ? this.#accessToken() : json({}, 400)),
     '/iam/v1/tokens': ({ body }) => {
       const { jwt, yandexPassportOauthToken: oauth } = JSON.parse(body);
       if (jwt ? !isSigned(jwt, 'PS256', YANDEX_CLAIMS) : oauth !== 'y0_secret')
