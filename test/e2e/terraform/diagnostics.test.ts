@@ -43,6 +43,20 @@ describeEngines('findings', (engine) => {
     expect((await workspace.plan()).errors).toMatchObject([{ line: 3, text: containing('e2-medium') }]);
   });
 
+  test('a policy that its VM has come to refuse is destroyed without a refresh', async () => {
+    const cloud = await testCloud();
+    const workspace = new Workspace(engine, cloud).configure(`
+      resource "hostward_gce_maintenance_policy" "a" {
+        instance            = "${await cloud.addVm({ name: 'a', machineType: 'n2-standard-2' })}"
+        on_host_maintenance = "MIGRATE"
+      }`);
+    await workspace.apply();
+    await cloud.delete('a');
+    await cloud.addVm({ name: 'a', machineType: 'g2-standard-4' });
+    const { changes } = await workspace.apply('-destroy', '-refresh=false');
+    expect(changes).toEqual({ 'hostward_gce_maintenance_policy.a': 'delete' });
+  });
+
   test('a warning and a waived error are shown, and block nothing', async () => {
     const cloud = await testCloud();
     const workspace = new Workspace(engine, cloud).configure(`
