@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import type { Backend } from '../../backend';
 import { HostwardError } from '../../policy/errors';
 import { describeMaintenance } from '../../policy/outcome';
 import { nameOf, type Target } from '../../operate/cloud';
@@ -15,8 +16,13 @@ function ask(question: string): Promise<string> {
   }).finally(() => terminal.close());
 }
 
-/** Says what will happen to the VM, and throws unless the user agrees. */
-export async function requireConsent(target: Target, deed: string, flags: DisruptFlags): Promise<void> {
+/** Says what will happen to the VM and, if it is a real one, throws unless the user agrees. */
+export async function requireConsent(
+  backend: Backend,
+  target: Target,
+  deed: string,
+  flags: DisruptFlags,
+): Promise<void> {
   const { cloud, vm } = target;
   const lines = [
     `${nameOf(vm)} (${cloud.model.describe(vm.machine)}) is ${vm.id}.`,
@@ -25,7 +31,7 @@ export async function requireConsent(target: Target, deed: string, flags: Disrup
       ? []
       : [`If it stops, its instance group ${vm.managedBy} may recreate it.`]),
   ];
-  if (flags.yes) {
+  if (flags.yes || backend.simulator !== undefined) {
     for (const line of lines) tell(flags, line);
     return;
   }

@@ -7,7 +7,7 @@ export function addMaintain(program: Command): void {
   vmCommand(program, 'maintain')
     .summary("start a VM's pending maintenance now")
     .description(
-      'Starts the maintenance that the cloud has announced for a VM. This disrupts the VM, so it says what will happen and asks first.',
+      'Starts the maintenance that the cloud has announced for a VM. This disrupts the VM, so it says what will happen and, on a real cloud, asks first.',
     )
     .option('--at <time>', 'on Yandex Cloud: start it at this time, with its zone, and not now')
     .addOption(yesOption())

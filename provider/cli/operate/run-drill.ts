@@ -31,7 +31,7 @@ export function runDrill(reference: string, flags: DisruptFlags): Promise<void> 
   return withBackend(flags, async (backend) => {
     const target = await findVm(backend, reference, flags);
     planDrill(target);
-    await requireConsent(target, 'put it through maintenance now', flags);
+    await requireConsent(backend, target, 'put it through maintenance now', flags);
 
     const limit = roughDuration(patienceSeconds(target));
     tell(

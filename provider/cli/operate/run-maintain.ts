@@ -17,7 +17,7 @@ export function runMaintain(reference: string, flags: MaintainFlags): Promise<vo
     const target = await findVm(backend, reference, flags);
     const plan = await planMaintenance(target, clockOf(backend), time);
     const when = plan.at === undefined ? 'now' : `at ${plan.at}`;
-    await requireConsent(target, `start its maintenance ${when}`, flags);
+    await requireConsent(backend, target, `start its maintenance ${when}`, flags);
 
     tell(
       flags,

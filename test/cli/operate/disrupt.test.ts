@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { CLI } from '../../support/process';
+import { CLI, hostward } from '../../support/process';
 import { useSimulator } from './support';
 
 const world = useSimulator(
@@ -10,11 +10,17 @@ const world = useSimulator(
 
 const phaseOf = async (vm) => (await world.cloud.vm(vm)).phase;
 
+/** Makes the command line take the served simulator for the real cloud. */
+const asRealCloud = () => ({
+  GOOGLE_OAUTH_ACCESS_TOKEN: 'unused',
+  GOOGLE_COMPUTE_CUSTOM_ENDPOINT: `${world.cloud.url}/compute/v1`,
+});
+
 /** Runs a command that believes it has a terminal, and answers its question once `meanwhile` is done. */
 async function answering(answer, args, meanwhile = () => undefined) {
   const asTerminal = 'data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true';
-  const env = { ...process.env, HOSTWARD_SIMULATOR: world.cloud.url };
-  const child = spawn(process.execPath, ['--import', asTerminal, CLI, ...args], {
+  const env = { ...process.env, ...asRealCloud() };
+  const child = spawn(process.execPath, ['--import', asTerminal, CLI, ...args, '--project', 'demo'], {
     env,
     stdio: ['pipe', 'ignore', 'pipe'],
   });
@@ -33,13 +39,24 @@ describe.each(['maintain', 'drill'])('%s', (command) => {
   beforeEach(() => world.cloud.fire('api', 'scheduled-maintenance'));
 
   test('says what would happen, and refuses, with no terminal and no --yes', async () => {
-    expect(await world.refused(command, 'api')).toMatch(
-      /restarts .* loses its local SSD data\.\n.*Add --yes/,
-    );
+    const { code, stderr } = await hostward([command, 'api', '--project', 'demo'], { env: asRealCloud() });
+    expect({ code, writes: await world.cloud.writes() }).toEqual({ code: 2, writes: [] });
+    expect(stderr).toMatch(/restarts .* loses its local SSD data\.\n.*Add --yes/);
+  });
+
+  test('does not ask about a simulated VM', async () => {
+    expect(await world.run(command, 'api')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('loses its'),
+    });
+    expect(await world.cloud.writes()).toHaveLength(1);
   });
 
   test('goes ahead on a yes', async () => {
-    expect(await answering('Y\n', [command, 'api'])).toMatchObject({
+    // A real cloud's time passes by itself.
+    const passing = setInterval(() => world.cloud.advance('1m'), 100);
+    const result = await answering('Y\n', [command, 'api']).finally(() => clearInterval(passing));
+    expect(result).toMatchObject({
       code: 0,
       stderr: expect.stringContaining('loses its'),
     });
