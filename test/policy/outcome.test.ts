@@ -62,6 +62,12 @@ describe('Compute Engine', () => {
       {},
       { action: 'migrate', noticeSeconds: 0 },
     ],
+    [
+      'nor more days than its node is sure to last',
+      { machineType: 'x4-megamem-960-metal', soleTenant: true },
+      {},
+      { advanceNoticeDays: 28 },
+    ],
     ['Spot is preempted', { ...n2, preemptible: true }, {}, { action: 'stop', shutdownSeconds: 30 }],
     [
       'or deleted',

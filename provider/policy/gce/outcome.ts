@@ -8,6 +8,9 @@ const SOFT_POWER_OFF_SECONDS = 60;
 const PREEMPTION_SECONDS = 30;
 const MIGRATION_NOTICE_SECONDS = 60;
 
+/** A sole-tenant node can be maintained this often, so no longer notice can be counted on. */
+export const SHORTEST_NODE_CYCLE_DAYS = 28;
+
 type Notice = Pick<EventFacts, 'noticeSeconds' | 'advanceNoticeDays'>;
 type DataFate = Pick<EventFacts, 'localSsd' | 'localSsdRecoverySeconds'>;
 
@@ -30,7 +33,8 @@ function notice(machine: GceMachine, policy: GcePolicy): Notice {
           advanceNoticeDays: effectiveRow(machine)?.advanceNoticeDays,
         }
       : terminationNotice(machine);
-  return machine.soleTenant ? { ...given, noticeSeconds: 0 } : given;
+  if (!machine.soleTenant) return given;
+  return { advanceNoticeDays: Math.min(given.advanceNoticeDays ?? 0, SHORTEST_NODE_CYCLE_DAYS) };
 }
 
 function dataAfterStop(machine: GceMachine, isRecoverable: () => boolean): DataFate {

@@ -153,7 +153,8 @@ export function hang(world: World, vm: Vm): void {
   const { maxWaitSeconds, localSsdRecoverySeconds } = outcomeOf(world, vm).hostError;
   const seconds = maxWaitSeconds - localSsdRecoverySeconds;
   vm.phase = 'unresponsive';
-  world.note(vm, 'unresponsive', `Stops responding, and counts as failed after ${formatDuration(seconds)}.`);
+  const when = seconds > 0 ? `after ${formatDuration(seconds)}` : 'at once';
+  world.note(vm, 'unresponsive', `Stops responding, and counts as failed ${when}.`);
   after(world, vm, seconds, { step: 'fail', cause: 'hostError' });
 }
 

@@ -1,5 +1,6 @@
 /** Maintenance that lies ahead: its schedule, its announcement and its Yandex Cloud task. */
 import { DAY, HOUR } from '../../policy/duration';
+import { SHORTEST_NODE_CYCLE_DAYS } from '../../policy/gce/outcome';
 import { chance, textId } from './chance';
 import { gceMachineOf, outcomeOf } from './judgement';
 import type { Task, Upcoming, Vm } from './records';
@@ -9,7 +10,7 @@ import { SECOND, timestamp, type World } from './world';
 const DAY_MS = DAY * SECOND;
 const LONGEST_POSTPONEMENT_MS = 7 * DAY_MS;
 /** Counted from the next midnight, and with the hour of the day on top, these make 4 to 6 weeks. */
-const NODE_CYCLE_DAYS = { fewest: 28, most: 40 };
+const NODE_CYCLE_DAYS = { fewest: SHORTEST_NODE_CYCLE_DAYS, most: 40 };
 
 export function changeTask(world: World, { upcoming }: Vm, change: Partial<Task>): void {
   const task = upcoming?.taskId && world.tasks.get(upcoming.taskId);
