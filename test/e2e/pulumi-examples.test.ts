@@ -2,7 +2,7 @@ import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { findEngine } from '../../scripts/engines/engines';
 import { startCloud } from '../../sdk/testing';
-import { snippets } from '../guest/support';
+import { snippets } from '../support/docs';
 import { describeWith } from '../support/engines';
 import { ROOT, run, scratchDirectory } from '../support/process';
 import { initStack, linkPackages, pulumi } from '../support/pulumi';

@@ -2,9 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ROOT } from '../support/process';
 
 export const MIGRATE = 'MIGRATE_ON_HOST_MAINTENANCE';
 export const TERMINATE = 'TERMINATE_ON_HOST_MAINTENANCE';
@@ -26,12 +24,6 @@ export async function until(probe) {
 
 export const linesOf = (file) =>
   existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : [];
-
-/** The code blocks of one language in a page of the manual. */
-export function snippets(page, language) {
-  const text = readFileSync(path.join(ROOT, 'docs', page), 'utf8');
-  return [...text.matchAll(new RegExp(`^\`{3}${language}\n([^]*?)^\`{3}`, 'gm'))].map(([, code]) => code);
-}
 
 /** A process that has ended but was never reaped does not count. */
 export async function isRunning(pid) {

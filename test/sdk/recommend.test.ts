@@ -6,7 +6,7 @@ import { GCE_RECOMMENDATION } from '../../provider/resources/recommendation';
 import { gce, parseDuration, Refusal, yandex } from '../../sdk';
 import { startCloud } from '../../sdk/testing';
 import { check } from '../check/support';
-import { snippets } from '../guest/support';
+import { snippets } from '../support/docs';
 import { ROOT, run } from '../support/process';
 
 const PREFERENCES = [undefined, 'migrate', 'restart'];

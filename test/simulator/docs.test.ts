@@ -2,18 +2,14 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
 import * as testing from '../../sdk/testing';
+import { snippets } from '../support/docs';
 import { CLI, ROOT, run, scratchDirectory } from '../support/process';
 import { newCloud } from './support';
 
 const read = (file) => readFileSync(path.join(ROOT, 'docs', file), 'utf8');
-const snippets = (language) =>
-  Array.from(
-    read('simulator.md').matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs')),
-    ([, code]) => code,
-  );
 
 test("the page's commands run", async () => {
-  const script = `hostward() { "$NODE" "$CLI" "$@"; }\n${snippets('sh').join('')}`;
+  const script = `hostward() { "$NODE" "$CLI" "$@"; }\n${snippets('simulator.md', 'sh').join('')}`;
   const env = { NODE: process.execPath, CLI, HOSTWARD_SIMULATOR: scratchDirectory() };
   const { code, stdout, stderr } = await run('sh', ['-ec', script], { cwd: ROOT, env });
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
@@ -23,11 +19,11 @@ test("the page's commands run", async () => {
 });
 
 test("the page's fleet loads", async () => {
-  expect(await (await newCloud()).load(parse(snippets('yaml')[0]))).toHaveLength(4);
+  expect(await (await newCloud()).load(parse(snippets('simulator.md', 'yaml')[0]))).toHaveLength(4);
 });
 
 describe("the page's test", () => {
-  new Function('require', 'test', 'expect', snippets('js')[0])(() => testing, test, expect);
+  new Function('require', 'test', 'expect', snippets('simulator.md', 'js')[0])(() => testing, test, expect);
 });
 
 test('each simulated behaviour names a test that exists', () => {

@@ -1,4 +1,4 @@
-import { snippets } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { CLI, hostward, run } from '../../support/process';
 
 async function explained(...args) {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { isRunning, linesOf, snippets, start, until } from '../../guest/support';
+import { isRunning, linesOf, start, until } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { CLI, hostward, ROOT, scratchDirectory } from '../../support/process';
 
 const GPU = '--machine a2-highgpu-1g';

@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { snippets } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { generateGoogleBindings } from '../../support/cdktf';
 import { describeWith } from '../../support/engines';
 import { ROOT, run, scratchDirectory } from '../../support/process';

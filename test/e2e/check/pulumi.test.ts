@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { linesOf } from '../../check/support';
-import { snippets } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { describeWith } from '../../support/engines';
 import { hostward } from '../../support/process';
 import { pulumi, PulumiStack } from '../../support/pulumi';

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { startCloud } from '../../../sdk/testing';
 import { linesOf } from '../../check/support';
-import { snippets } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { describeWith } from '../../support/engines';
 import { CLI, hostward, run } from '../../support/process';
 import { describeEngines, Workspace } from '../../support/terraform';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { snippets } from '../../guest/support';
+import { snippets } from '../../support/docs';
 import { ROOT } from '../../support/process';
 import { describeEngines, exampleWorkspace, testCloud } from '../../support/terraform';
 

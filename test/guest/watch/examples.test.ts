@@ -3,7 +3,8 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describeWithPrograms } from '../../support/engines';
 import { CLI, ROOT, run, scratchDirectory } from '../../support/process';
-import { linesOf, MIGRATE, serve, snippets, standIn, start, TERMINATE, until } from '../support';
+import { linesOf, MIGRATE, serve, standIn, start, TERMINATE, until } from '../support';
+import { snippets } from '../../support/docs';
 
 const KEY = 'maintenance-event';
 const example = (name) => path.join(ROOT, 'examples/watch', name);
