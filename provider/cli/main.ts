@@ -5,6 +5,7 @@ import { addCheckCommands } from './check';
 import { addGuestCommands } from './guest';
 import { addInstallCommands } from './install';
 import { addOperateCommands } from './operate';
+import { examples } from './options';
 import { runProgram } from './run-program';
 import { addSimulateCommands } from './simulate';
 
@@ -15,5 +16,10 @@ addOperateCommands(program.commandsGroup('Operate:'));
 addSimulateCommands(program.commandsGroup('Simulate:'));
 addGuestCommands(program.commandsGroup('React:'));
 addInstallCommands(program.commandsGroup('Set up:'));
+
+program.addHelpText(
+  'after',
+  examples('hostward explain a2-highgpu-1g', 'hostward check plan.json', 'hostward sim --help'),
+);
 
 runProgram(program);

@@ -14,7 +14,8 @@ export class Engine {
     const key = `${urn}\n${message}`;
     if (this.said.has(key)) return;
     this.said.add(key);
-    this.connection ??= connect(`http://${this.address}`);
+    // A broken connection fails the call that is on it, which reports that.
+    this.connection ??= connect(`http://${this.address}`).on('error', () => undefined);
     const request = encodePart('LogRequest', { severity: SEVERITY[severity], message, urn });
     await notify(this.connection, '/pulumirpc.Engine/Log', request);
   }
