@@ -257,6 +257,22 @@ describe('a fleet', () => {
     ]);
   });
 
+  test('counts among the VMs to change only those that need it', async () => {
+    const bad = await add('bad');
+    await add('right', { ...N2, ...GCE.restart });
+    denyWritesTo('bad');
+    expect((await world.stack.apply(gce(RESTART))).errors.split('\n')).toEqual([
+      expect.stringMatching(/^1 of the 1 VM to change failed/),
+      expect.stringContaining(await labelOf(bad)),
+    ]);
+  });
+
+  test('blames no argument for a VM that it skips when it has none left', async () => {
+    await add('batch', { ...TIME_LIMITED, hostErrorTimeout: 90 });
+    await apply(gce({ hostErrorTimeout: 90 }));
+    expect((await plan(gce())).findings).toMatchObject([{ rule: 'hostward/skipped-vm', attribute: '' }]);
+  });
+
   test('selects by zone, in any order and spelling', async () => {
     for (const zone of 'abc') await add(zone, { ...N2, zone: `us-central1-${zone}` });
     await apply(gce({ zones: ['us-central1-c', 'us-central1-a'] }));

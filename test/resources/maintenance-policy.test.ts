@@ -153,6 +153,16 @@ describe('`machine`', () => {
     });
   });
 
+  test('that is new to a policy stands for a replacement if its unique id is not the observed one', async () => {
+    const id = await add('web');
+    await apply(on(id));
+    const { policy } = on(id, { machine: { ...N2, instanceId: '2' } });
+    expect(await planOne(policy, { prior: world.priorOf('policy') })).toMatchObject({
+      findings: [],
+      state: { uniqueId: UNKNOWN },
+    });
+  });
+
   test('is not called stale by a shared listing from before the VM was replaced', async () => {
     const ids = await world.sim.addVms({ name: 'web', count: 5, ...N2 });
     const session = world.session();

@@ -30,6 +30,12 @@ describe('a new machine for a VM that exists', () => {
     expect(findings).toMatchObject([{ fix: twoSteps(`maintenanceGracePeriod ${value}`) }]);
   });
 
+  test("goes by way of the new machine's default if the policy leaves the field alone", async () => {
+    expect((await reshape(GCE, N2, GCE.gpu)).findings).toMatchObject([
+      { fix: twoSteps('onHostMaintenance "TERMINATE"') },
+    ]);
+  });
+
   test('has no steps where no value suits both machines', async () => {
     expect((await reshape(GCE, E2, GCE.gpu, TERMINATE)).findings).toMatchObject([
       {

@@ -129,9 +129,10 @@ describe('every resource', () => {
   test("reports what is wrong with its configuration before the cloud's error", async () => {
     const instance = await world.add('web');
     world.denies = () => true;
-    expect(rulesOf(await world.planOne(GCE.policy({ instance, hostErrorTimeout: 100 })))).toEqual([
-      'gce/host-error-timeout',
-    ]);
+    expect(await world.planOne(GCE.policy({ instance, hostErrorTimeout: 100 }))).toMatchObject({
+      findings: [{ rule: 'gce/host-error-timeout' }],
+      writes: [],
+    });
   });
 
   test('takes back its own outputs with its arguments, and refuses an argument that it lacks', async () => {

@@ -84,6 +84,38 @@ describeModes('a simulated instance', (world) => {
     expect([status, guestAccelerators]).toEqual(['TERMINATED', []]);
   });
 
+  test('with local SSD is reshaped in the fewest steps, and a stopped one is not stopped again', async () => {
+    const steps = async (args) => {
+      await world.sim.clearRequests();
+      await apply(gce({ localSsds: 1, ...args }));
+      return (await world.sim.writes()).map(({ path }) => path.replace(/.*\/|.requestId.*/g, ''));
+    };
+    await steps({});
+    const reshape = ['setMachineResources', 'setMachineType'];
+    expect(await steps(GCE.larger)).toEqual(['stop?discardLocalSsd=true', ...reshape, 'start']);
+    await world.sim.stop(id());
+    expect(await steps({})).toEqual(reshape);
+  });
+
+  test.each([
+    [
+      gce,
+      /create VM projects\/.*\/web:.* needs compute.instances.create/,
+      /delete VM projects\/.* needs compute.instances.delete/,
+    ],
+    [yandex, /create VM web:/, /delete VM \w+:/],
+  ])('names what it was denied', async (declare, creation, deletion) => {
+    const denied = async (program) => {
+      world.denies = ({ method }) => method !== 'GET';
+      const { errors } = await world.stack.apply(program);
+      world.denies = undefined;
+      return errors;
+    };
+    expect(await denied(declare())).toMatch(creation);
+    await apply(declare());
+    expect(await denied({})).toMatch(deletion);
+  });
+
   test('is not stopped for a label, nor relabelled for a reshape', async () => {
     await apply(yandex());
     const masks = async (args) => {
@@ -118,6 +150,14 @@ describeModes('a simulated instance', (world) => {
     });
     expect((await apply(gce())).changes).toEqual({ vm: 'update' });
     expect(GCE.typeIn(await live())).toEqual(N2);
+  });
+
+  test('does not adopt a VM that a killed run left behind, until it is imported', async () => {
+    const vm = await world.add('web');
+    expect((await world.stack.apply(gce())).errors).toContain('already exists');
+
+    await world.stack.import(gce(), { vm });
+    expect((await apply(gce())).changes).toEqual({});
   });
 
   test('does not delete a later VM of its name', async () => {
@@ -167,10 +207,33 @@ describe('the plan of a simulated instance', () => {
     );
   });
 
+  test('takes a change that replaces the VM for no reshape, and reads nothing', async () => {
+    await apply(gce());
+    await world.sim.clearRequests();
+    expect(await planOne(gce({ spot: true }).vm, { prior: world.priorOf('vm') })).toMatchObject({
+      findings: [],
+      replaces: ['spot'],
+      state: { id: UNKNOWN, machine: { instanceId: UNKNOWN } },
+    });
+    expect(await world.sim.requests()).toEqual([]);
+  });
+
+  test('only warns of a platform that the catalog lacks', async () => {
+    expect(await plan(yandex({ platformId: 'standard-v9' }))).toMatchObject({
+      ok: true,
+      findings: [{ rule: 'yandex/unknown-platform' }],
+    });
+  });
+
   test('finds a Yandex VM by its name where the state has no id', async () => {
     await apply(yandex());
     const { state } = await planOne(yandex().vm, { prior: { state: yandex().vm.args } });
     expect(state.id).toBe(world.stack.state().vm.id);
+
+    const { vm } = yandex({ name: 'other' });
+    expect((await planOne(vm, { prior: { state: vm.args } })).findings).toMatchObject([
+      { rule: 'hostward/vm-missing' },
+    ]);
   });
 
   test('tells of `machine` all that is known, with the policy that the VM is born with', async () => {
@@ -180,6 +243,11 @@ describe('the plan of a simulated instance', () => {
       scratchDisks: UNKNOWN,
       scheduling: { onHostMaintenance: 'TERMINATE' },
     });
+    const { machine } = (await planOne(gce({ localSsds: 1 }).vm)).state;
+    expect([machine.scratchDisks, machine.confidentialInstanceConfig]).toEqual([
+      [{ interface: 'NVME' }],
+      undefined,
+    ]);
     expect((await planOne(yandex({ ...YANDEX.gpu, ...YANDEX.restart }).vm)).state.machine).toMatchObject({
       id: UNKNOWN,
       resources: { gpus: 1 },

@@ -9,6 +9,7 @@ const SEEDED = { seed: 1, numRuns: 500 };
 describe("a fleet's id", () => {
   test.each([
     ['demo/*', { all: true }],
+    ['demo/*\n', { all: true }],
     [' demo/tier=web, env= ', { labels: { tier: 'web', env: '' } }],
     ['demo/team=a%2Fb%2Cc', { labels: { team: 'a/b,c' } }],
     ['demo/*/us-central1-a, us-east1-b', { all: true, zones: ['us-central1-a', 'us-east1-b'] }],
