@@ -106,6 +106,12 @@ describe('two owners', () => {
   test('two fleets with one selection', () => {
     expect(twoOwners([fleet(), fleet({}, `${FLEET}2`)])).toEqual([`${FLEET}2 hostward/two-owners labels`]);
   });
+
+  test('not two fleets of different clouds, whose project and folder have one name', () => {
+    const labels = { tier: 'db' };
+    const yandex = change('hostward_yandex_fleet_policy.db', { folder_id: 'demo', labels });
+    expect(twoOwners([fleet({ project: 'demo', labels }), yandex])).toEqual([]);
+  });
 });
 
 describe("a VM's own resource", () => {
