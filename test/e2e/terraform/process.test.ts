@@ -3,18 +3,11 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunning, until } from '../../guest/support';
 import { run, scratchDirectory } from '../../support/process';
 import { describeEngines, testCloud, Workspace } from '../../support/terraform';
 
 const TEN_MINUTES_MS = 600_000;
-
-async function until(isDone) {
-  while (!(await isDone())) await sleep(20);
-}
-
-/** A process that has ended, but that nothing has collected yet, counts as gone. */
-const isGone = async (pid) => /^\s*(Z|$)/.test((await run('ps', ['-o', 'stat=', '-p', pid])).stdout);
 
 describeEngines('the plugin process', (engine) => {
   /** An apply that is waiting for the cloud, which will take longer than a test may. */
@@ -55,7 +48,7 @@ describeEngines('the plugin process', (engine) => {
     expect(code).toBe(1);
     expect(stderr).toMatch(/interrupted/i);
     expect(stderr).not.toMatch(/did not respond|bug in hostward/);
-    expect(await isGone(plugin)).toBe(true);
+    expect(await isRunning(plugin)).toBe(false);
     expect(sockets()).toEqual([]);
     await expectNextApplyToFinish();
   });
@@ -64,7 +57,7 @@ describeEngines('the plugin process', (engine) => {
     const { child, plugin, sockets, expectNextApplyToFinish } = await stuckApply();
     expect(sockets()).toHaveLength(1);
     child.kill('SIGKILL');
-    await until(() => isGone(plugin));
+    await until(async () => !(await isRunning(plugin)));
     expect(sockets()).toEqual([]);
     await expectNextApplyToFinish();
   });
