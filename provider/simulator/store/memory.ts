@@ -1,12 +1,16 @@
 import type { Store } from './store';
 
+/** Up to so many new keys are quicker to insert one by one than to sort in. */
+const FEW_KEYS = 100;
+
 /** A store that lives and dies with its process. */
 export class MemoryStore implements Store {
   private readonly values = new Map<string, string>();
-  /** May still hold keys that were removed. Sorted when a walk needs it. */
-  private readonly keys: string[] = [];
+  /** May still hold keys that were removed. Sorted. */
+  private keys: string[] = [];
   private readonly listed = new Set<string>();
-  private isSorted = true;
+  /** They join `keys` when a walk needs them. */
+  private readonly newKeys: string[] = [];
   private readonly overwritten = new Map<string, string | undefined>();
 
   read<T>(work: () => T): T {
@@ -38,8 +42,9 @@ export class MemoryStore implements Store {
   }
 
   *range(start: string, end: string): Generator<{ key: string; value: string }> {
-    if (!this.isSorted) this.keys.sort();
-    this.isSorted = true;
+    const added = this.newKeys.splice(0);
+    if (added.length > FEW_KEYS) this.keys = this.keys.concat(added).sort();
+    else for (const key of added) this.keys.splice(this.firstIndexFrom(key), 0, key);
     for (let index = this.firstIndexFrom(start); ; index++) {
       const key = this.keys[index];
       if (key === undefined || key >= end) return;
@@ -57,8 +62,7 @@ export class MemoryStore implements Store {
     else this.values.set(key, value);
     if (this.listed.has(key)) return;
     this.listed.add(key);
-    this.keys.push(key);
-    this.isSorted = false;
+    this.newKeys.push(key);
   }
 
   private firstIndexFrom(start: string): number {
