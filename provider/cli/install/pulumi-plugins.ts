@@ -1,12 +1,21 @@
 /** Installs the plugin among Pulumi's others, and says what else the engine needs to find it there. */
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import path from 'node:path';
 import { name, version } from '../../../package.json';
 import { printJson } from '../print';
 import { installPlugin } from './bundle';
 import type { InstallPulumiOptions } from './pulumi';
 
-const SEARCHED = path.resolve(process.env.PULUMI_HOME || path.join(homedir(), '.pulumi'), 'plugins');
+/** Pulumi asks the system for the user's home, and heeds `HOME` only for a user that the system does not know. */
+function accountHome(): string {
+  try {
+    return userInfo().homedir;
+  } catch {
+    return homedir();
+  }
+}
+
+const SEARCHED = path.resolve(process.env.PULUMI_HOME || path.join(accountHome(), '.pulumi'), 'plugins');
 
 function projectEntry(directory: string): string {
   return (
