@@ -130,6 +130,8 @@ export class Oracle {
     const settled = this.#settled.get(this.#keyOf(resource, vm));
     const tries = this.#history(resource, vm).filter((fields) => fields !== settled?.fields);
     const isClear = tries.every((fields) => fields === resource.fields && isDeepStrictEqual(vm, settled?.vm));
-    return settled && isClear ? this.#resets(resource, vm, [settled.fields]) : {};
+    // A VM that left the old selection has been let go, even if the new one takes it in.
+    const hasStayed = resource.slot !== undefined || vm.labels.tier === settled?.vm.labels.tier;
+    return settled && isClear && hasStayed ? this.#resets(resource, vm, [settled.fields]) : {};
   }
 }

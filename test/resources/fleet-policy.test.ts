@@ -144,6 +144,15 @@ describeModes('an argument dropped from a fleet', (world) => {
     ]);
   });
 
+  test('is not reset on a VM that left the old selection, though the new one takes it in', async () => {
+    const id = await add('web');
+    await apply(gce(TIMEOUT));
+    await world.sim.setLabels(id, { tier: 'db' });
+
+    await apply(gce({ labels: { tier: 'db' } }));
+    expect([memberNames(), await policyOf(id)]).toEqual([['web'], ['MIGRATE', true, 120]]);
+  });
+
   test('outlasts a partial failure, and still spares a VM that joined during it', async () => {
     const ids = [await add('done'), await add('failing')];
     await apply(gce(TIMEOUT));
