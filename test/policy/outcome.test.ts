@@ -68,6 +68,55 @@ describe('Compute Engine', () => {
       {},
       { advanceNoticeDays: 28 },
     ],
+    [
+      'a C3 that chose to terminate is still announced',
+      { machineType: 'c3-standard-4' },
+      T,
+      { advanceNoticeDays: 7 },
+    ],
+    ['TDX is announced on any series', { ...n2, confidentialType: 'TDX' }, {}, { advanceNoticeDays: 7 }],
+    ['SEV is not', { machineType: 'n2d-standard-2', confidentialType: 'SEV' }, T, { advanceNoticeDays: 0 }],
+    [
+      'unless its series is',
+      { machineType: 'c3d-standard-4', confidentialType: 'SEV' },
+      T,
+      { advanceNoticeDays: 7 },
+    ],
+    [
+      'an attached GPU does not change what a GPU machine is told',
+      { machineType: 'a4-highgpu-8g', gpus: 8 },
+      {},
+      { noticeSeconds: 600 },
+    ],
+    [
+      'a node that restarts in place is waited for, and keeps the data',
+      {
+        ...n2,
+        localSsds: 1,
+        localSsdRecoverySeconds: 60,
+        nodeGroup: { maintenancePolicy: 'RESTART_IN_PLACE' },
+      },
+      {},
+      { localSsd: 'best-effort', maxWaitSeconds: 3660 },
+    ],
+    [
+      'a machine that the catalog lacks may migrate',
+      { machineType: 'q9-standard-4' },
+      {},
+      { action: 'migrate' },
+    ],
+    [
+      'or terminate',
+      { machineType: 'q9-standard-4', localSsds: 1 },
+      T,
+      { action: 'restart', localSsd: 'lost' },
+    ],
+    [
+      'Spot loses its local SSD data',
+      { ...n2, provisioningModel: 'SPOT', localSsds: 1 },
+      {},
+      { action: 'stop', localSsd: 'lost' },
+    ],
     ['Spot is preempted', { ...n2, preemptible: true }, {}, { action: 'stop', shutdownSeconds: 30 }],
     [
       'or deleted',
@@ -106,6 +155,22 @@ describe('Compute Engine', () => {
     );
   });
 
+  test.each([
+    [n2, {}, 'migrates live after 60s of notice.'],
+    [n2, T, 'restarts with no notice.'],
+    [{ machineType: 'c3-standard-4' }, T, 'restarts as announced 7 days ahead.'],
+  ])('says what notice %j with %j gets', (machine, policy, words) => {
+    expect(gce(machine, policy).summary).toContain(`At maintenance it ${words}`);
+  });
+
+  test('starts maintenance early only with a whole host of attached GPUs, and never on an unknown machine', () => {
+    const withT4 = (gpus) =>
+      canStartMaintenance({ machineType: 'n1-standard-8', gpuType: 'nvidia-tesla-t4', gpus });
+    expect([withT4(4), withT4(2)]).toEqual([true, false]);
+    const unknown = { machineType: 'q9-standard-4' };
+    expect([canStartMaintenance(unknown), canSimulateMaintenance(unknown)]).toEqual([false, true]);
+  });
+
   test('tells a change that puts data at risk from one that spares it', () => {
     const [migrating, terminating] = [{}, T].map((policy) => gce({ ...n2, localSsds: 1 }, policy));
     expect([risksMoreData(migrating, terminating), risksMoreData(terminating, migrating)]).toEqual([
@@ -136,6 +201,11 @@ describe('Yandex Cloud', () => {
     const { maintenance, hostError } = yandex(machine, given);
     expect(maintenance).toMatchObject({ action, noticeSeconds, advanceNoticeDays });
     expect(hostError.noticeSeconds).toBe(0);
+  });
+
+  test('a host error restarts a VM, unless it always stops', () => {
+    expect(yandex(cpu).hostError).toMatchObject({ action: 'restart', localSsd: 'none' });
+    expect(yandex({ ...cpu, preemptible: true }).hostError.action).toBe('stop');
   });
 
   test('local disks are wiped', () => {

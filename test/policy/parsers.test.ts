@@ -1,5 +1,10 @@
 import fc from 'fast-check';
-import { formatDuration, formatGoDuration, parseDuration } from '../../provider/policy/duration';
+import {
+  formatDuration,
+  formatGoDuration,
+  parseDuration,
+  roughDuration,
+} from '../../provider/policy/duration';
 import { HostwardError, InvalidValue } from '../../provider/policy/errors';
 import { CATALOG } from '../../provider/policy/gce/catalog';
 import { parseMachineType } from '../../provider/policy/gce/declared';
@@ -41,6 +46,7 @@ describe('durations', () => {
   test.each([
     [0, '0s', '0s'],
     [0.5, '0.5s', '500ms'],
+    [1, '1s', '1s'],
     [60, '60s', '1m0s'],
     [90, '90s', '1m30s'],
     [1800, '30m', '30m0s'],
@@ -48,6 +54,24 @@ describe('durations', () => {
   ])('%d seconds are %s, and %s to Go', (seconds, ours, go) => {
     expect([formatDuration(seconds), formatGoDuration(seconds)]).toEqual([ours, go]);
   });
+
+  test('one that is refused is quoted as it was given, with examples', () => {
+    expect(() => parseDuration(NaN)).toThrow('NaN is not a duration. Give seconds, or a number with a unit');
+    expect(() => parseDuration('soon')).toThrow('"soon" is not a duration.');
+  });
+
+  test('are at most 64 characters and 100 years long', () => {
+    expect(['1s'.repeat(32), '36500d'].map(parseDuration)).toEqual([32, 36_500 * 86_400]);
+    for (const text of ['1s'.repeat(33), '36501d']) expect(() => parseDuration(text)).toThrow(InvalidValue);
+  });
+
+  test.each([
+    [0.4, '0s'],
+    [50, '50s'],
+    [90, '1m 30s'],
+    [3601, '1h'],
+    [93_784, '1d 2h'],
+  ])('%d seconds are roughly %s', (seconds, words) => expect(roughDuration(seconds)).toBe(words));
 
   test('both spellings read back exactly', () => {
     const seconds = fc.nat(1e9).map((milliseconds) => milliseconds / 1000);
@@ -96,6 +120,23 @@ describe('machine names', () => {
       expect([parseMachineType(name), identifyMachine(name)]).toEqual(['e2-medium', 'gce']);
     },
   );
+
+  test('a name is trimmed, and refused unless all of it could be one', () => {
+    expect([parsePlatformId(' Standard-V3 '), parseMachineType('n'.repeat(63)).length]).toEqual([
+      'standard-v3',
+      63,
+    ]);
+    for (const name of ['n'.repeat(64), '3-standard', 'standard v3']) {
+      expect(() => parsePlatformId(name)).toThrow('is not a platform id. Give one such as "standard-v3".');
+      expect(() => parseMachineType(name)).toThrow('is neither a name nor a URL');
+    }
+  });
+
+  test('a name that is like no other gets no suggestion', () => {
+    expect(() => identifyMachine('toaster')).toThrow(
+      '"toaster" is not a machine type or platform that hostward knows. If it is a new one,',
+    );
+  });
 
   test('every name of the catalogs is taken as it stands', () => {
     for (const { example } of CATALOG) expect(identifyMachine(example)).toBe('gce');

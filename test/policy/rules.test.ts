@@ -22,6 +22,9 @@ describe.each([
     test.each(fails)('refuses %j with %j', (machine, policy, attribute, fix) => {
       const finding = judged(model, machine, policy).findings.find(({ rule }) => rule === id);
       expect(finding).toMatchObject({ attribute, fix: expect.stringContaining(fix) });
+      // A whole sentence, with no part missing.
+      expect(finding.message).toMatch(/^\S.*\S\.$/);
+      expect(finding.message).not.toMatch(/undefined| {2}/);
     });
 
     test.each(passes)('takes %j with %j', (machine, policy) => {
@@ -75,6 +78,55 @@ test('a finding names the attribute, the machine, the reason, the fix and the ru
   expect(judged(GCE, { machineType: 'a2-highgpu-1g' }, {}, SNAKE_CASE).findings.map(formatFinding)).toEqual([
     'on_host_maintenance: a2-highgpu-1g has a GPU and cannot live-migrate. Set it to "TERMINATE". (gce/cannot-migrate)',
   ]);
+});
+
+test.each([
+  [
+    YANDEX,
+    { platformId: 'standard-v3' },
+    { maintenancePolicy: 'RESTART' },
+    'standard-v3 has no grace period, so it restarts with no notice.',
+  ],
+  [
+    YANDEX,
+    { platformId: 'standard-v3-t4' },
+    { maintenancePolicy: 'RESTART' },
+    'so it restarts with no notice, e-mail or task.',
+  ],
+  [
+    YANDEX,
+    { platformId: 'standard-v3' },
+    { maintenanceGracePeriod: 61 },
+    'has no GPU and can wait at most 60s, not 61s. Set it to "60s".',
+  ],
+  [
+    YANDEX,
+    { platformId: UNKNOWN },
+    { maintenanceGracePeriod: 7200 },
+    'No VM can wait 2h: the limit is 60s, or 1h with a GPU. Set it to "60s".',
+  ],
+  [YANDEX, { platformId: UNKNOWN, gpus: 1 }, { maintenancePolicy: 'MIGRATE' }, 'This VM has a GPU'],
+  [GCE, { machineType: 'n2-custom-16-4100' }, {}, 'Set it to "n2-custom-16-4352".'],
+  [
+    GCE,
+    { machineType: 'c3-standard-4', zone: 'u-france-east1-a', confidentialType: 'TDX' },
+    {},
+    'confidentialInstanceConfig: S3NS is not known to offer Confidential VMs.',
+  ],
+  [
+    GCE,
+    { machineType: 'n2d-standard-4', confidentialType: 'SEV' },
+    {},
+    'is a Confidential VM with SEV that is not held to AMD Milan, and the cloud may refuse to let it live-migrate.',
+  ],
+  [GCE, { machineType: 'z3-highmem-88', gpus: 1 }, {}, 'z3-highmem-88 has a GPU and cannot live-migrate.'],
+])('a finding gives the reason that applies: %#', (model, machine, policy, words) => {
+  expect(judged(model, machine, policy).findings.map(formatFinding).join('\n')).toContain(words);
+});
+
+test('a machine that the catalog lacks is only warned of, whatever its options', () => {
+  const machine = { machineType: 'q9-standard-4', localSsds: 1, preemptible: true };
+  expect(judged(GCE, machine, {}).findings.map(({ rule }) => rule)).toEqual(['gce/unknown-machine-type']);
 });
 
 test('ids and severities stay as users know them', () => {

@@ -2,7 +2,7 @@ import { HOUR } from '../duration';
 import { outcomeOf, type EventFacts, type Outcome } from '../outcome';
 import { isSpot, type GceMachine } from './machine';
 import { HOST_ERROR_TIMEOUT_SECONDS, type GcePolicy } from './policy';
-import { effectiveRow, hasLocalSsd, localSsdRecoverySeconds, restartsOnSameHost, seriesOf } from './traits';
+import { effectiveRow, hasLocalSsd, localSsdRecoverySeconds, restartsOnSameHost } from './traits';
 
 const SOFT_POWER_OFF_SECONDS = 60;
 const PREEMPTION_SECONDS = 30;
@@ -20,7 +20,6 @@ function terminationNotice(machine: GceMachine): Notice {
   if (row && !row.allows.includes('MIGRATE')) return { noticeSeconds: row.noticeSeconds, advanceNoticeDays };
   if (machine.confidentialType === 'SEV_SNP') return { noticeSeconds: HOUR, advanceNoticeDays };
   if (machine.confidentialType === 'TDX') return { advanceNoticeDays: 7 };
-  if (machine.confidentialType !== undefined && seriesOf(machine.machineType) === 'c2d') return {};
   // A machine that could have migrated is promised nothing in its metadata.
   return { advanceNoticeDays };
 }
