@@ -11,7 +11,7 @@ import { HostwardError, messageOf } from './policy/errors';
 import { quote } from './policy/text';
 import { SimulatorControl } from './simulator/control/client';
 import type { Simulator } from './simulator/simulator';
-import { locate, storeExists, type Place } from './simulator/store-location';
+import { locate, type Place } from './simulator/store-location';
 
 const CLOUD = 'cloud';
 const SIMULATOR = 'simulator:';
@@ -30,6 +30,11 @@ export const chooseSimulator = (
 
 const describe = (simulator: string | undefined): string =>
   simulator === undefined ? 'the real cloud' : `the simulator ${quote(simulator)}`;
+
+/** Loads late, since only an embedded simulator needs it. */
+const simulators = (): typeof import('./simulator/simulator') =>
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  require('./simulator/simulator') as ReturnType<typeof simulators>;
 
 function controlOver(transport: Transport, origin: string): SimulatorControl {
   return new SimulatorControl(async ({ method, url, body }) => {
@@ -64,7 +69,7 @@ export class Backend {
   /** A simulator's clock and its index of names, which no cloud has. */
   readonly control: SimulatorControl | undefined;
   private readonly place: Place;
-  private embedded: Promise<Simulator> | undefined;
+  private embedded: Simulator | undefined;
 
   constructor({ simulator, signal, env = process.env, transport: remote = httpTransport }: BackendOptions) {
     this.simulator = simulator;
@@ -88,12 +93,13 @@ export class Backend {
   /** False for an embedded simulator that nothing has created yet. */
   exists(): boolean {
     const { directory } = this.place;
-    return directory === undefined || this.embedded !== undefined || storeExists(directory);
+    return directory === undefined || this.find(directory) !== undefined;
   }
 
   /** Creates an embedded simulator's store, unless it is there. */
-  async create(seed?: number): Promise<void> {
-    if (this.place.directory !== undefined) await this.open(this.place.directory, seed);
+  create(seed?: number): void {
+    const { directory } = this.place;
+    if (directory !== undefined) this.embedded ??= simulators().openSimulator(directory, seed);
   }
 
   /** Throws unless this is the backend that state records, so that a VM never counts as gone for being elsewhere. */
@@ -111,20 +117,19 @@ export class Backend {
     );
   }
 
-  private open(directory: string, seed?: number): Promise<Simulator> {
-    return (this.embedded ??= import('./simulator/simulator').then(({ openSimulator }) =>
-      openSimulator(directory, { create: true, seed }),
-    ));
+  private find(directory: string): Simulator | undefined {
+    return (this.embedded ??= simulators().findSimulator(directory));
   }
 
   private embeddedTransport(directory: string): Transport {
     return async (request) => {
-      if (!this.exists()) {
+      const simulator = this.find(directory);
+      if (!simulator) {
         throw new HostwardError(
           `There is no simulator in ${directory}. Check the path, or create a VM there first: with a SimulatedInstance, or "hostward sim load".`,
         );
       }
-      return (await this.open(directory)).send(request);
+      return simulator.send(request);
     };
   }
 }

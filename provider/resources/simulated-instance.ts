@@ -70,7 +70,7 @@ export function simulatedInstance(driver: InstanceDriver): Resource {
   }
 
   async function create(session: Session, config: Values): Promise<Snapshot> {
-    await session.backend.create();
+    session.backend.create();
     const id = await driver.create(session.backend, config, machineOutput(driver, config, undefined, true));
     return snapshotOf(config, await get(session, id), true);
   }

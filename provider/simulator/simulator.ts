@@ -1,11 +1,9 @@
-import { HostwardError } from '../policy/errors';
 import { JSON_HEADERS, type Call, type Reply } from './api/call';
 import { Dispatcher } from './api/dispatcher';
-import { storeExists } from './store-location';
-import { openLmdbStore } from './store/lmdb';
+import { hasLmdbStore, openLmdbStore } from './store/lmdb';
 import { MemoryStore } from './store/memory';
 import type { Store } from './store/store';
-import { World } from './world/world';
+import { holdsWorld, World } from './world/world';
 
 /** Both clouds' REST APIs and the control API, on one origin and with no socket. */
 export interface Simulator {
@@ -18,7 +16,7 @@ export interface Simulator {
   close(): Promise<void>;
 }
 
-function simulatorOn(store: Store, seed: number | undefined): Simulator {
+function simulatorOn(store: Store, seed?: number): Simulator {
   const dispatcher = new Dispatcher(new World(store, seed));
   return {
     send: (call) => dispatcher.send(call),
@@ -33,17 +31,17 @@ function simulatorOn(store: Store, seed: number | undefined): Simulator {
   };
 }
 
-/** The simulator whose state is in `directory`. `seed` must be the one that it was created with. */
-export function openSimulator(
-  directory: string,
-  { create = false, seed }: { create?: boolean; seed?: number } = {},
-): Simulator {
-  if (!create && !storeExists(directory)) {
-    throw new HostwardError(
-      `There is no simulator in ${directory}. Check the path, or create one with "hostward sim load".`,
-    );
-  }
-  return simulatorOn(openLmdbStore(directory), seed);
+/** The simulator whose state is in `directory`, or a new one there. `seed` must be the one that it was created with. */
+export const openSimulator = (directory: string, seed?: number): Simulator =>
+  simulatorOn(openLmdbStore(directory), seed);
+
+/** Creates nothing: a store that was emptied must not pass for a cloud whose VMs are all gone. */
+export function findSimulator(directory: string): Simulator | undefined {
+  if (!hasLmdbStore(directory)) return undefined;
+  const store = openLmdbStore(directory);
+  if (holdsWorld(store)) return simulatorOn(store);
+  void store.close();
+  return undefined;
 }
 
 /** A simulator that no other process sees, and that leaves nothing behind. */

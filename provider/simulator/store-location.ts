@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { HostwardError } from '../policy/errors';
@@ -23,6 +22,3 @@ export function locate(simulator: string | undefined): Place {
     'The simulator must be a directory, or a URL with nothing after the port, such as http://127.0.0.1:8790.',
   );
 }
-
-/** Looks without opening, since opening a store creates it. */
-export const storeExists = (directory: string): boolean => existsSync(path.join(directory, 'data.mdb'));

@@ -1,13 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { openSimulator } from '../../provider/simulator/simulator';
-import { storeExists } from '../../provider/simulator/store-location';
+import { Backend } from '../../provider/backend';
 import { openLmdbStore } from '../../provider/simulator/store/lmdb';
 import { MemoryStore } from '../../provider/simulator/store/memory';
-import { scratchDirectory } from '../support/process';
+import { CLI, run, scratchDirectory } from '../support/process';
 import { ask, newCloud, ZONE } from './support';
 
 describe.each([
@@ -77,8 +76,69 @@ test("a reader sees another process's write at once", async () => {
 
 test('a missing store is not created by looking for it', () => {
   const directory = scratchDirectory();
-  expect(() => openSimulator(directory)).toThrow('There is no simulator');
-  expect(storeExists(directory)).toBe(false);
+  expect(new Backend({ simulator: directory }).exists()).toBe(false);
+  expect(readdirSync(directory)).toEqual([]);
+});
+
+const fileOf = (directory) => path.join(directory, 'data.mdb');
+
+async function storeWithVms() {
+  const directory = scratchDirectory();
+  const cloud = await newCloud({ directory });
+  await cloud.addVms({ name: 'vm', machineType: 'n2-standard-4', count: 50 });
+  await cloud.advance(1);
+  await cloud.close();
+  return directory;
+}
+
+async function removeEveryKey(directory) {
+  const store = openLmdbStore(directory);
+  store.write(() => [...store.range('a', 'zz')].forEach(({ key }) => store.remove(key)));
+  await store.close();
+}
+
+test.each([
+  ['file', (directory) => truncateSync(fileOf(directory))],
+  ['database', removeEveryKey],
+])('a store whose %s was emptied has vanished, until a new one is asked for', async (_title, empty) => {
+  const directory = await storeWithVms();
+  await empty(directory);
+  const backend = new Backend({ simulator: directory });
+  await expect(backend.gce.get('projects/demo/zones/us-central1-a/instances/vm-1')).rejects.toThrow(
+    'There is no simulator',
+  );
+  expect(() => backend.assertIs(backend.name)).toThrow('whose store is gone');
+  backend.create();
+  expect(await backend.control.vms()).toEqual([]);
+});
+
+test.each([
+  ['part of a page', (size) => size - 100],
+  ['whole pages', (size) => Math.floor(size / 2 ** 15) * 2 ** 14],
+])('a store that has lost %s is refused', async (_title, sizeFrom) => {
+  const directory = await storeWithVms();
+  truncateSync(fileOf(directory), sizeFrom(statSync(fileOf(directory)).size));
+  expect(await run(process.execPath, [CLI, 'sim', 'list', '--simulator', directory])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('its data.mdb is cut short'),
+  });
+});
+
+test('a sound store opens, though pages that one write took and freed never reached its file', async () => {
+  const directory = scratchDirectory();
+  const store = openLmdbStore(directory);
+  const keys = Array.from({ length: 900 }, (_, index) => `passing/${index}`);
+  store.write(() => store.put('kept', 'value'));
+  for (const size of [300, 9000, 9000]) {
+    store.write(() => {
+      for (const key of keys) store.put(key, 'x'.repeat(size));
+      for (const key of keys) store.remove(key);
+    });
+  }
+  await store.close();
+  const reopened = openLmdbStore(directory);
+  expect(reopened.read(() => [...reopened.range('a', 'z')])).toEqual([{ key: 'kept', value: 'value' }]);
+  await reopened.close();
 });
 
 async function storeOf(entries) {

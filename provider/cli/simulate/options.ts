@@ -35,7 +35,7 @@ export async function connect(
   { create = false } = {},
 ): Promise<SimulatorControl> {
   const backend = new (await import('../../backend')).Backend({ simulator });
-  if (create) await backend.create(seed);
+  if (create) backend.create(seed);
   const control = backend.control as SimulatorControl;
   if (seed === undefined || (await control.clock()).seed === seed) return control;
   throw new HostwardError('This simulator has another seed. Give --seed to "hostward sim serve".');

@@ -38,7 +38,7 @@ export async function runServer({
   const { directory } = locate(setting);
   if (directory === undefined)
     throw new HostwardError(`Give --simulator a directory to serve: ${setting} is a URL.`);
-  const simulator = openSimulator(directory, { create: true, seed });
+  const simulator = openSimulator(directory, seed);
   const { url } = await serve(simulator, { port, latencyMs: latency });
   console.log(format === 'json' ? JSON.stringify({ url }) : url);
   if (speed > 0) await runClock(new SimulatorControl((call) => simulator.send(call)), speed);

@@ -29,6 +29,8 @@ export function dueAt({ next, upcoming }: Vm): number | undefined {
   return next?.at ?? scheduled;
 }
 
+export const holdsWorld = (store: Store): boolean => store.read(() => store.get(STATE_KEY)) !== undefined;
+
 /** The simulated clouds. Everything in them is reached inside `read` or `write`. */
 export class World {
   readonly vms = this.table<Vm>('vm');
