@@ -7,6 +7,8 @@ export interface HostEvent {
   time: string;
   /** In words that both clouds share, or in the cloud's own for an event that hostward does not know. */
   kind: string;
+  /** Compute Engine's type of the operation, by which its own tools find it. */
+  operationType?: string;
   message: string;
 }
 

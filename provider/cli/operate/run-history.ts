@@ -16,7 +16,9 @@ export function runHistory(reference: string, flags: HistoryFlags): Promise<void
     if (flags.timeline && !control)
       throw new HostwardError('Only a simulator has a timeline. Leave out --timeline.');
     const target = await findVm(backend, reference, flags);
-    const events = await (flags.timeline && control ? control.timeline(target.vm.id) : historyOf(target));
+    const events = await (flags.timeline && control
+      ? control.timeline(target.vm.id)
+      : historyOf(target, control));
     const notes = flags.timeline
       ? []
       : [

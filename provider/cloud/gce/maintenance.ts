@@ -35,7 +35,13 @@ export const gceMaintenance = (api: GceApi): MaintenanceClient<GceMachine, GcePo
       .filter(({ operationType }) => operationType.startsWith(SYSTEM_EVENT))
       .map(({ name, operationType, insertTime, statusMessage = '' }) => {
         const type = operationType.slice(SYSTEM_EVENT.length);
-        return { id: name, time: insertTime, kind: KINDS.get(type) ?? type, message: statusMessage };
+        return {
+          id: name,
+          time: insertTime,
+          kind: KINDS.get(type) ?? type,
+          operationType,
+          message: statusMessage,
+        };
       });
   },
 

@@ -71,7 +71,7 @@ const startOf = ({ startScheduledAt = '' }: Task): number => Date.parse(startSch
 
 export const yandexMaintenance = (api: YandexApi): MaintenanceClient<YandexMachine, YandexPolicy> => ({
   blindSpot:
-    "Yandex Cloud's API shows a migration or a restart only as a GPU VM's task, and only to accounts with that preview.",
+    "The real Yandex Cloud shows a migration or a restart only as a GPU VM's task, and only to accounts with that preview.",
   reportsMoves: false,
   takesTime: true,
 
