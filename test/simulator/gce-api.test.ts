@@ -118,6 +118,25 @@ test('a reshape needs a stopped VM and a policy that suits the new machine', asy
   expect((await cloud.vm('vm')).machine).toBe('n1-standard-4 with 1 GPU');
 });
 
+test.each([
+  ['True', ['stopped', 'local-ssd-lost']],
+  ['false', ['stopped']],
+  ['perhaps', []],
+])('a stop loses local SSD data if discardLocalSsd says so (%s)', async (word, entries) => {
+  const cloud = await cloudWith({ ...N2, scratchDisks: [{}] });
+  await ask(cloud, 'POST', `${VM}/stop?discardLocalSsd=${word}`);
+  expect((await cloud.timeline('vm')).slice(1).map(({ kind }) => kind)).toEqual(entries);
+});
+
+test('the preemption notice is set at creation, and for good', async () => {
+  const cloud = await cloudWith({ ...N2, scheduling: { provisioningModel: 'SPOT' } });
+  const set = (seconds) =>
+    ask(cloud, 'POST', `${VM}/setScheduling`, { preemptionNoticeDuration: { seconds } });
+  await cloud.stop('vm');
+  expect((await set(0)).status).toBe(200);
+  expect(await set(120)).toEqual(refusal(400, 'invalid', 'when the instance is created'));
+});
+
 test('setLabels checks its fingerprint, and stop wants discardLocalSsd', async () => {
   const cloud = await cloudWith({ ...N2, scratchDisks: [{}] });
   const { labelFingerprint } = await cloud.read('vm');
@@ -144,7 +163,11 @@ test('node groups follow the rules, and keep the window that they were made with
     'fixed when it is created',
   );
   await expect(patch({ maintenancePolicy: 'RESTART_IN_PLACE' })).rejects.toThrow('gce/cannot-migrate');
-  await patch({ maintenancePolicy: 'MIGRATE_WITHIN_NODE_GROUP' });
+  const { fingerprint } = await cloud.api('GET', `${ZONE}/nodeGroups/g`);
+  await patch({ maintenancePolicy: 'MIGRATE_WITHIN_NODE_GROUP', fingerprint });
+  await expect(patch({ maintenancePolicy: 'DEFAULT', fingerprint })).rejects.toThrow(
+    'fingerprint is invalid',
+  );
   expect(await cloud.api('GET', `${ZONE}/nodeGroups/g`)).toMatchObject({
     maintenancePolicy: 'MIGRATE_WITHIN_NODE_GROUP',
     size: 2,

@@ -69,7 +69,9 @@ describe('termination', () => {
     expect(await notice(cloud)).toBe('TERMINATE_ON_HOST_MAINTENANCE');
     await cloud.advance(HOUR + 59);
     expect(await status(cloud)).toBe('STOPPING');
-    await cloud.advance(61);
+    await cloud.advance(1);
+    expect(await status(cloud)).toBe('TERMINATED');
+    await cloud.advance(60);
     expect(await story(cloud)).toMatchObject([
       { kind: 'notice', second: 0 },
       { kind: 'power-off', second: HOUR },
@@ -86,6 +88,13 @@ describe('termination', () => {
     await cloud.fire('vm', 'maintenance');
     await cloud.advance(5);
     expect(await play(cloud, 'guest-shutdown')).toMatchObject({ terminated: { second: 5 }, restarted: {} });
+  });
+
+  test('gives no notice in metadata to a machine that could have migrated', async () => {
+    const cloud = await cloudWith({ ...N2, onHostMaintenance: 'TERMINATE' });
+    await cloud.markWatching('vm');
+    await cloud.fire('vm', 'maintenance');
+    expect([await notice(cloud), await kinds(cloud)]).toEqual(['NONE', ['power-off']]);
   });
 
   test('leaves a VM without automatic restart TERMINATED', async () => {
@@ -158,6 +167,13 @@ describe('no automatic restart', () => {
 });
 
 describe('host errors', () => {
+  test('leave the VM REPAIRING, which a start by hand cannot cut short', async () => {
+    const cloud = await cloudWith(N2);
+    await cloud.fire('vm', 'host-error');
+    expect(await status(cloud)).toBe('REPAIRING');
+    await expect(cloud.start('vm')).rejects.toThrow('vm is down');
+  });
+
   test('are over usually within 3 minutes, and always within 5.5', async () => {
     const cloud = await newCloud();
     const ids = await cloud.addVms({ ...N2, name: 'vm', count: 200 });
@@ -247,6 +263,16 @@ describe('a sole-tenant VM', () => {
       expect(time).toMatch(/T08:00:00Z$/);
     });
     expect(await kinds(cloud)).not.toContain('notice');
+  });
+
+  test("has scheduled maintenance in its group's window too, and hears of it at once", async () => {
+    const cloud = await inGroup(
+      { maintenanceWindow: { startTime: '08:00' } },
+      { machineType: 'c3-standard-4' },
+    );
+    await cloud.advance('9h');
+    await cloud.fire('vm', 'scheduled-maintenance');
+    expect(await upcoming(cloud)).toMatchObject({ windowStartTime: '2030-01-09T08:00:00Z' });
   });
 
   test('restarts in place on the same server, about an hour later', async () => {

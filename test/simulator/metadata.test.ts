@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cloudWith, kinds, ZONE } from './support';
+import { cloudWith, INSTANCES, kinds, ZONE } from './support';
 
 const N2 = { machineType: 'n2-standard-4' };
 const FLAVOR = { 'Metadata-Flavor': 'Google' };
@@ -114,4 +114,17 @@ test('Yandex Cloud serves maintenance-event, and none of the keys that only Comp
   await cloud.fire('vm', 'maintenance');
   expect((await get('maintenance-event')).body).toBe('TERMINATE_ON_HOST_MAINTENANCE');
   expect([(await get('preempted')).status, (await get('upcoming-maintenance')).status]).toEqual([404, 404]);
+});
+
+test('a Yandex VM gets a token once it has a service account', async () => {
+  const { cloud, get } = await inside({ platformId: 'standard-v3' });
+  const key = 'service-accounts/default/token';
+  expect((await get(key)).status).toBe(404);
+  const change = { serviceAccountId: 'robot', updateMask: 'serviceAccountId' };
+  await cloud.api('PATCH', `${INSTANCES}/${(await cloud.vm('vm')).id}`, change);
+  expect(JSON.parse((await get(key)).body)).toEqual({
+    access_token: 'simulated',
+    expires_in: 3600,
+    token_type: 'Bearer',
+  });
 });

@@ -132,7 +132,10 @@ test('the same commands give the same history, however the clock is stepped and 
     if (steps > 1) await cloud.addVms({ name: 'other', machineType: 'a2-highgpu-1g', zone: 'us-east1-b' });
     for (const [command, seconds] of script) {
       if (EVENT_KINDS.includes(command)) await cloud.fireAll(command);
-      else await cloud[command]('vm').catch((error) => expect(error.message).toMatch(/is down|has no VM/));
+      else
+        await cloud[command]('vm').catch((error) =>
+          expect(error.message).toMatch(/is (shutting )?down|has no VM/),
+        );
       for (let step = 0; step < steps; step++) await cloud.advance(seconds / steps);
     }
     return cloud.timeline('vm').catch((error) => error.message);

@@ -119,6 +119,21 @@ test.each([
   `${INSTANCES}/none:explode`,
   '/operations/none',
   '/compute/v1/maintenances/none',
+  '/compute/v1/hostGroups/none',
+  '/iam/v1/tokens',
 ])('%s is 404, in the error shape of Yandex Cloud', async (path) => {
   expect(await ask(await newCloud(), 'GET', path)).toEqual(refusal(404, 5, ''));
+});
+
+test("a new VM never gets another's id, however names have been passed around", async () => {
+  const cloud = await newCloud();
+  const create = async () => (await cloud.addVms({ name: 'a', platformId: 'amd-v1' }))[0];
+  const rename = (id, name) => cloud.api('PATCH', `${INSTANCES}/${id}`, { name, updateMask: 'name' });
+  const first = await create();
+  await rename(first, 'b');
+  await rename(await create(), 'c');
+  await rename(first, 'a');
+  await rename(first, 'b');
+  await create();
+  expect((await cloud.vms()).map(({ name }) => name).sort()).toEqual(['a', 'b', 'c']);
 });

@@ -64,6 +64,14 @@ test('a GPU VM with RESTART gets no e-mail and no task, and restarts by itself',
   expect([restarted.phase, await tasks(cloud), await cloud.outbox()]).toEqual(['running', [], []]);
 });
 
+test('a GPU VM that gives up RESTART gets the e-mail and the task of maintenance that lies ahead', async () => {
+  const cloud = await cloudWith({ ...GPU, ...policy('RESTART', '1h') });
+  await cloud.fire('vm', 'scheduled-maintenance');
+  await cloud.change('vm', { maintenancePolicy: 'unspecified' });
+  expect(await tasks(cloud)).toMatchObject([{ startScheduledAt: '2030-01-04T00:00:00Z' }]);
+  expect(await cloud.outbox()).toHaveLength(1);
+});
+
 describe('any other GPU VM', () => {
   async function announced() {
     const cloud = await cloudWith(GPU);

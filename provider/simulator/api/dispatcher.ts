@@ -34,7 +34,7 @@ const mount = (paths: RegExp, api: Api, bodyLimitBytes = MEBIBYTE): Mount => ({
 const ELSEWHERE = mount(/^/, GCE_API);
 const MOUNTS = [
   mount(/^\/sim\//, CONTROL_API, 64 * MEBIBYTE),
-  mount(/^\/(compute\/v1\/(instances|instanceGroups|maintenances)|operations)\b/, YANDEX_API),
+  mount(/^\/(compute\/v1\/(?!projects\b)\w+|operations|iam)\b/, YANDEX_API),
 ];
 
 export const mountOf = (path: string): Mount => MOUNTS.find(({ paths }) => paths.test(path)) ?? ELSEWHERE;

@@ -3,7 +3,7 @@ import { spellFields } from '../../policy/field';
 import { GCE } from '../../policy/gce/model';
 import { quote } from '../../policy/text';
 import { ApiError } from '../api/errors';
-import { GCE_STATUS } from '../gce/render';
+import { gceStatus } from '../gce/render';
 import { findingsOf, readVm } from '../world/judgement';
 import type { StoredEntry, Vm } from '../world/records';
 import { dueAt, timestamp, type World } from '../world/world';
@@ -48,7 +48,7 @@ export function viewOf(world: World, vm: Vm): VmView {
     host: vm.host,
     machine: model.describe(machine),
     labels: world.whole(vm).instance.labels ?? {},
-    status: (cloud === 'gce' ? GCE_STATUS : YANDEX_STATUS)[phase],
+    status: vm.cloud === 'gce' ? gceStatus(vm) : YANDEX_STATUS[phase],
     policy: spellFields(model.fields, policy),
     outcome: model.outcome(machine, policy),
     findings: findingsOf(reading),

@@ -5,12 +5,12 @@ import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
 import type { Input, Route } from '../api/route';
 import { readGceVm, admit } from '../world/judgement';
-import { deleteVm, isStopped, requireZoneUp, startVm, stopVm, updateVm } from '../world/lifecycle';
+import { deleteVm, isStopped, requireStartable, startVm, stopVm, updateVm } from '../world/lifecycle';
 import type { WholeGceVm } from '../world/records';
 import type { World } from '../world/world';
 import { acceleratorsOf, labelsOf, machineTypeLink, metadataOf, planInsert } from './insert';
 import { INSTANCE, instanceOf, placeOf, ZONE } from './paths';
-import { renderInstance } from './render';
+import { renderInstance, requireFingerprint } from './render';
 import { METADATA, SET_LABELS, SET_MACHINE_RESOURCES, SET_MACHINE_TYPE } from './requests';
 import { setScheduling } from './scheduling';
 
@@ -36,11 +36,6 @@ function reshape(world: World, vm: WholeGceVm, shape: Partial<WholeGceVm['instan
   return () => updateVm(world, vm, 'its machine');
 }
 
-function requireFingerprint(given: unknown, current: unknown): void {
-  if (given !== current)
-    throw new ApiError('stale', 'The fingerprint is invalid, or the resource has changed.');
-}
-
 const METHODS: Record<string, Method> = {
   setScheduling(world, vm, { body }) {
     setScheduling(world, vm, body);
@@ -53,10 +48,7 @@ const METHODS: Record<string, Method> = {
     return reshape(world, vm, { guestAccelerators: acceleratorsOf(vm, guestAccelerators) });
   },
   setLabels(world, vm, { body }) {
-    const { labels, labelFingerprint = vm.instance.labelFingerprint } = expectShape(
-      SET_LABELS,
-      withoutNulls(body),
-    );
+    const { labels, labelFingerprint } = expectShape(SET_LABELS, withoutNulls(body));
     requireFingerprint(labelFingerprint, vm.instance.labelFingerprint);
     Object.assign(vm.instance, labelsOf(labels));
     return () => updateVm(world, vm, 'its labels');
@@ -64,19 +56,22 @@ const METHODS: Record<string, Method> = {
   setMetadata(world, vm, { body }) {
     const metadata = expectShape(METADATA, withoutNulls(body));
     const current = isRecord(vm.instance.metadata) && vm.instance.metadata.fingerprint;
-    requireFingerprint(metadata.fingerprint ?? current, current);
+    requireFingerprint(metadata.fingerprint, current);
     vm.instance.metadata = metadataOf(metadata);
     return () => updateVm(world, vm, 'its metadata');
   },
   start(world, vm) {
-    requireZoneUp(world, vm.zone);
+    requireStartable(world, vm);
     return () => startVm(world, vm);
   },
   stop(world, vm, { query }) {
-    if (!query.has('discardLocalSsd') && hasLocalSsd(readGceVm(world, vm).machine)) {
-      throw new ApiError('invalid', 'The instance has local SSD, so discardLocalSsd must be given.');
+    const discard = hasLocalSsd(readGceVm(world, vm).machine)
+      ? query.get('discardLocalSsd')?.toLowerCase()
+      : 'false';
+    if (discard !== 'true' && discard !== 'false') {
+      throw new ApiError('invalid', 'The instance has local SSD, so discardLocalSsd must be true or false.');
     }
-    return () => stopVm(world, vm);
+    return () => stopVm(world, vm, { discardsLocalSsd: discard === 'true' });
   },
   delete(world, vm) {
     if (vm.instance.deletionProtection)

@@ -14,7 +14,7 @@ import { findingsOf, readGceVm } from '../world/judgement';
 import type { GceVm, NodeGroup } from '../world/records';
 import type { World } from '../world/world';
 import { found, placeOf, resourcePath, ZONE, zonePath, type Place } from './paths';
-import { fingerprintOf, LINK_ROOT } from './render';
+import { fingerprintOf, LINK_ROOT, requireFingerprint } from './render';
 import { INSERT_NODE_GROUP, PATCH_NODE_GROUP } from './requests';
 
 const NODE_GROUP = `${ZONE}/nodeGroups/{name}`;
@@ -86,11 +86,9 @@ export const NODE_GROUP_ROUTES: Route[] = [
     plan(world, input) {
       const path = resourcePath(input, 'nodeGroups');
       const group = found(world.nodeGroups.get(path), path);
-      const patched = {
-        ...group,
-        ...expectShape(PATCH_NODE_GROUP, withoutNulls(input.body)),
-        fingerprint: undefined,
-      };
+      const { fingerprint, ...change } = expectShape(PATCH_NODE_GROUP, withoutNulls(input.body));
+      requireFingerprint(fingerprint, fingerprintOf(group));
+      const patched = { ...group, ...change };
       if (!isDeepStrictEqual(patched.maintenanceWindow, group.maintenanceWindow)) {
         throw new ApiError('invalid', 'The maintenance window of a node group is fixed when it is created.');
       }

@@ -2,6 +2,7 @@
 import { HOUR } from '../../policy/duration';
 import { canStartMaintenance } from '../../policy/gce/traits';
 import type { Values } from '../../policy/records';
+import { ApiError } from '../api/errors';
 import { operationSuffix } from '../api/operations';
 import type { Phase } from '../control/contract';
 import { numericId } from '../world/chance';
@@ -12,7 +13,7 @@ import { timestamp, type World } from '../world/world';
 export const LINK_ROOT = 'https://www.googleapis.com/compute/v1/';
 const WINDOW_MS = 4 * HOUR * 1000;
 
-export const GCE_STATUS: Record<Phase, string> = {
+const STATUSES: Record<Phase, string> = {
   running: 'RUNNING',
   notice: 'RUNNING',
   migrating: 'RUNNING',
@@ -24,8 +25,18 @@ export const GCE_STATUS: Record<Phase, string> = {
   deleted: 'TERMINATED',
 };
 
+/** Maintenance leaves a VM TERMINATED until it restarts. Only a failure has it repaired. */
+export const gceStatus = ({ phase, next }: GceVm): string =>
+  phase === 'down' && next?.cause === 'maintenance' ? STATUSES.stopped : STATUSES[phase];
+
 export const fingerprintOf = (value: unknown): string =>
   Buffer.from(numericId(0, JSON.stringify(value ?? {})).slice(-8)).toString('base64');
+
+/** A request that gives none is not checked. */
+export function requireFingerprint(given: unknown, current: unknown): void {
+  if (given !== undefined && given !== current)
+    throw new ApiError('stale', 'The fingerprint is invalid, or the resource has changed.');
+}
 
 export function renderUpcoming(world: World, vm: GceVm): Values | undefined {
   const { upcoming } = vm;
@@ -43,7 +54,7 @@ export function renderUpcoming(world: World, vm: GceVm): Values | undefined {
 
 export const renderInstance = (world: World, vm: WholeGceVm): Values => ({
   ...vm.instance,
-  status: GCE_STATUS[vm.phase],
+  status: gceStatus(vm),
   resourceStatus: { physicalHost: vm.host, upcomingMaintenance: renderUpcoming(world, vm) },
 });
 

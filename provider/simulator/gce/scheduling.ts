@@ -50,6 +50,9 @@ export function setScheduling(world: World, vm: WholeGceVm, given: unknown): voi
   const before = vm.instance.scheduling;
   const { model, machine } = readGceVm(world, vm);
   mergeScheduling(world, vm, given);
+  if (vm.machine.preemptionNoticeSeconds !== machine.preemptionNoticeSeconds) {
+    throw new ApiError('invalid', 'preemptionNoticeDuration is fixed when the instance is created.');
+  }
   if (isStopped(vm)) return;
   const fixed = FIXED_WHILE_RUNNING.find(
     (name) => !isDeepStrictEqual(before[name], vm.instance.scheduling[name]),

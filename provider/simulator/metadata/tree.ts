@@ -6,6 +6,8 @@ import { numericId } from '../world/chance';
 import type { Vm, WholeGceVm, WholeYandexVm } from '../world/records';
 import type { World } from '../world/world';
 
+const TOKEN = JSON.stringify({ access_token: 'simulated', expires_in: 3600, token_type: 'Bearer' });
+
 const flag = (value: unknown): string => (value ? 'TRUE' : 'FALSE');
 
 function gceTree(world: World, vm: WholeGceVm): MetadataTree {
@@ -44,6 +46,7 @@ function yandexTree(vm: WholeYandexVm): MetadataTree | undefined {
       id: vm.id,
       'maintenance-event': vm.notice ?? 'NONE',
       name: vm.name,
+      ...(!!vm.instance.serviceAccountId && { 'service-accounts': { default: { token: TOKEN } } }),
       zone: `projects/${vm.scope}/zones/${vm.zone}`,
     },
   };

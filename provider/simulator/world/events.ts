@@ -7,7 +7,7 @@ import { describePhase } from './lifecycle';
 import type { Vm } from './records';
 import { systemEvent } from './reports';
 import { beginMaintenance, comeToRest, failHost, hang, loseLocalSsd, takeStep } from './steps';
-import { schedule } from './upcoming';
+import { announce, inWindow, schedule } from './upcoming';
 import { SECOND, timestamp, type World } from './world';
 
 /** How far ahead maintenance is scheduled for a VM that is not told of it. */
@@ -45,8 +45,10 @@ const EVENTS: Record<EventKind, HostEvent> = {
       upcoming?.announced ? `has maintenance announced for ${timestamp(upcoming.startAt)}` : undefined,
     hit(world, vm) {
       const days = outcomeOf(world, vm).maintenance.advanceNoticeDays;
-      const startAt = world.state.now + (days || UNANNOUNCED_LEAD_DAYS) * DAY * SECOND;
+      const startAt = inWindow(world, vm, world.state.now + (days || UNANNOUNCED_LEAD_DAYS) * DAY * SECOND);
       schedule(world, vm, startAt);
+      // A window puts the start off, but not the news.
+      if (vm.upcoming?.announceAt !== undefined) announce(world, vm, vm.upcoming);
       if (days > 0) return;
       world.note(
         vm,

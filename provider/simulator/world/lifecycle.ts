@@ -5,7 +5,7 @@ import { anotherHost } from './hosts';
 import { outcomeOf } from './judgement';
 import type { Vm, WholeVm } from './records';
 import { comeToRest, loseLocalSsd, showNotice } from './steps';
-import { scheduleNodeMaintenance } from './upcoming';
+import { schedule, scheduleNodeMaintenance } from './upcoming';
 import type { World } from './world';
 
 const PHASE_WORDS: Record<Phase, string> = {
@@ -34,6 +34,12 @@ export function requireZoneUp(world: World, zone: string): void {
   throw new ApiError('precondition', `The zone ${zone} is down. Try again once it is restored.`);
 }
 
+/** To start a running VM changes nothing. One that is going down, or is to restart by itself, cannot be started. */
+export function requireStartable(world: World, vm: Vm): void {
+  requireZoneUp(world, vm.zone);
+  if (vm.phase === 'stopping' || vm.phase === 'down') requireAtRest(vm);
+}
+
 /** A Compute Engine name is unique in its zone, and a Yandex Cloud name in its folder. */
 export const holderKey = ({
   cloud,
@@ -53,9 +59,9 @@ export const newborn = (uid: string): Pick<Vm, 'uid' | 'host' | 'phase' | 'entri
   entries: 0,
 });
 
-/** Makes the VM known by its name. */
-export function register(world: World, vm: Vm): void {
-  world.holders.put(holderKey(vm), { id: vm.id, uid: vm.uid });
+/** Makes the VM known by its name. `uid` is what the ids of the next VM with that name follow from. */
+export function register(world: World, vm: Vm, uid = vm.uid): void {
+  world.holders.put(holderKey(vm), { id: vm.id, uid });
   world.names.put(`${vm.name}/${vm.id}`, vm.id);
 }
 
@@ -72,6 +78,8 @@ export function updateVm(world: World, vm: WholeVm, what: string): void {
   // The deadline stands, but what happens at it follows the new policy.
   if (vm.phase === 'notice') showNotice(vm, outcomeOf(world, vm).maintenance);
   world.note(vm, 'updated', `Updated: ${what}.`);
+  // The new policy may be owed an announcement that the old one was not.
+  if (vm.upcoming && !vm.upcoming.announced && !vm.upcoming.started) schedule(world, vm, vm.upcoming.startAt);
   world.saveWhole(vm);
 }
 
@@ -83,9 +91,10 @@ export function startVm(world: World, vm: Vm): void {
   world.save(vm);
 }
 
-export function stopVm(world: World, vm: Vm): void {
+export function stopVm(world: World, vm: Vm, { discardsLocalSsd = false } = {}): void {
   if (isStopped(vm)) return;
   comeToRest(world, vm, 'stopped', 'stopped', 'Stopped by hand, so it does not restart by itself.');
+  if (discardsLocalSsd) loseLocalSsd(world, vm);
   world.save(vm);
 }
 

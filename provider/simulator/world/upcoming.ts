@@ -57,6 +57,14 @@ export function schedule(world: World, vm: Vm, startAt: number): void {
     announce(world, vm, upcoming);
 }
 
+/** `earliest`, or the next start of the window of the VM's node group if that has one. */
+export function inWindow(world: World, vm: Vm, earliest: number): number {
+  const start = gceMachineOf(world, vm)?.nodeGroup?.windowStartTime;
+  if (start === undefined) return earliest;
+  const offset = parseInt(start, 10) * HOUR * SECOND;
+  return Math.ceil((earliest - offset) / DAY_MS) * DAY_MS + offset;
+}
+
 /** Gives a sole-tenant VM the next maintenance of its node group, in the group's window if it has one. */
 export function scheduleNodeMaintenance(world: World, vm: Vm): void {
   if (vm.cloud !== 'gce' || !vm.machine.soleTenant || vm.upcoming) return;
@@ -65,8 +73,8 @@ export function scheduleNodeMaintenance(world: World, vm: Vm): void {
   const roll = (question: string, sides: number): number =>
     Math.floor(chance(world.state.seed, `${vm.zone} ${nodeGroupName} ${midnight} ${question}`) * sides);
   const days = NODE_CYCLE_DAYS.fewest + roll('day', NODE_CYCLE_DAYS.most - NODE_CYCLE_DAYS.fewest + 1);
-  const hour = nodeGroup?.windowStartTime ? parseInt(nodeGroup.windowStartTime, 10) : roll('hour', 24);
-  schedule(world, vm, midnight + days * DAY_MS + hour * HOUR * SECOND);
+  const hour = nodeGroup?.windowStartTime ? 0 : roll('hour', 24);
+  schedule(world, vm, inWindow(world, vm, midnight + days * DAY_MS + hour * HOUR * SECOND));
 }
 
 /** For maintenance that is over, or whose host the VM has left. */

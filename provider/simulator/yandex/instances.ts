@@ -4,7 +4,7 @@ import { expectShape } from '../api/body';
 import { ApiError } from '../api/errors';
 import { pageOf, readPaging, unlessEmpty, type Paging } from '../api/paging';
 import type { Change, Input, Route } from '../api/route';
-import { deleteVm, requireAtRest, requireZoneUp, startVm, stopVm } from '../world/lifecycle';
+import { deleteVm, requireAtRest, requireStartable, startVm, stopVm } from '../world/lifecycle';
 import type { Operation, WholeYandexVm, YandexVm } from '../world/records';
 import type { World } from '../world/world';
 import { parseYandexFilter, type FilterFields } from './filter';
@@ -119,7 +119,7 @@ export const INSTANCE_ROUTES: Route[] = [
     path: INSTANCE,
   },
   instanceMethod('start', (world, vm) => {
-    requireZoneUp(world, vm.zone);
+    requireStartable(world, vm);
     return withInstance(
       vm,
       changeOf('StartInstance', vm, () => startVm(world, vm)),

@@ -129,7 +129,8 @@ export function planUpdate(world: World, before: WholeYandexVm, body: unknown): 
   const apply = (): void => {
     if (vm.name !== before.name) {
       world.names.remove(`${before.name}/${vm.id}`);
-      register(world, vm);
+      // A VM that takes an old name back must not set the name's ids back, or the next would be given twice.
+      register(world, vm, world.holders.get(holderKey(vm))?.uid);
     }
     updateVm(world, vm, request.updateMask ? fields.join(', ') : 'every field, since no mask was sent');
   };
