@@ -85,7 +85,7 @@ describe('an embedded simulator', () => {
   };
   const open = () => new DirectStack(path.join(scratchDirectory(), 'store'));
 
-  test('that nothing has created yet is planned as empty, but is an error for a final plan', async () => {
+  test("that nothing has created yet is planned as empty, but is an error for a policy's final plan", async () => {
     const stack = open();
     const policy = GCE.policy({ instance: GCE.missingId });
     expect(rulesOf(await stack.plan({ policy, fleet: program.fleet }))).toEqual([
@@ -94,10 +94,18 @@ describe('an embedded simulator', () => {
     ]);
 
     const session = new Session({ simulator: stack.simulator, dialect: CAMEL_CASE });
-    for (const { type, args } of [policy, program.fleet]) {
-      const planned = resourceNamed(type).plan(session, { config: args, owner: type, final: true });
-      await expect(planned).rejects.toThrow('There is no simulator in');
-    }
+    const planned = resourceNamed(policy.type).plan(session, {
+      config: policy.args,
+      owner: 'it',
+      final: true,
+    });
+    await expect(planned).rejects.toThrow('There is no simulator in');
+  });
+
+  test('is created by a fleet that comes before the first VM', async () => {
+    const stack = open();
+    expect(await stack.apply({ fleet: program.fleet })).toMatchObject({ ok: true, errors: '' });
+    expect(await stack.apply(program)).toMatchObject({ ok: true, errors: '' });
   });
 
   test('whose store has vanished fails every run, and the state is kept', async () => {

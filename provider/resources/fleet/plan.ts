@@ -97,11 +97,11 @@ export async function planFleet(
   selector: Selector,
 ): Promise<Draft> {
   const { dialect, backend } = session;
-  const { config, prior, owner, final } = request;
+  const { config, prior, owner } = request;
   const id = fleetId(selector);
   const steady = keepsSelector(model, request, selector);
   const observed = steady ? (prior?.observed as Facts[] | undefined) : undefined;
-  const vms = observed ?? (final || backend.exists() ? await listFleet(model, session, selector) : []);
+  const vms = observed ?? (backend.exists() ? await listFleet(model, session, selector) : []);
 
   const members = membersAmong(model, vms, config);
   const plans = members.map(memberPlanner(model, request, dialect));
