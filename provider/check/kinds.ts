@@ -1,5 +1,7 @@
 /** The resource types that are judged, and what is read of each. */
+import { choiceField } from '../policy/field';
 import { DECLARED_GCE_VM, parseMachineType } from '../policy/gce/declared';
+import { NODE_GROUP_POLICIES } from '../policy/gce/machine';
 import { inputAttributes } from '../policy/inputs';
 import { mapValues } from '../policy/records';
 import {
@@ -87,11 +89,13 @@ const GOOGLE_TEMPLATE: Kind = {
   computed: [...GOOGLE_VM.computed, 'disks.type', 'disks.diskType'],
 };
 
+const GROUP_POLICY = choiceField(NODE_GROUP_POLICIES, '');
+
 const GOOGLE_NODE_GROUP: Kind = {
   model: MODELS.gce,
   role: 'node-group',
   judged: {
-    maintenancePolicy: TEXT,
+    maintenancePolicy: optional(STRING, '', { meaning: (value) => value && GROUP_POLICY.meaning(value) }),
     initialSize: optional(NUMBER, ''),
     autoscalingPolicy: optional(blockOf('AutoscalingPolicy', { maxNodes: optional(NUMBER, '') }), ''),
     maintenanceWindow: optional(blockOf('MaintenanceWindow', { startTime: TEXT }), ''),

@@ -6,6 +6,8 @@ import { keysOf, pick, type Values } from '../policy/records';
 import { containsUnknown } from '../policy/unknown';
 import { fieldAtFault, judgeWanted } from '../resources/judging';
 import type { Resource } from '../resources/resource';
+import { INSTANCE_DRIVERS } from '../resources/resources';
+import { firstPolicy, machineOf } from '../resources/simulated/declaration';
 import { applyWaivers } from '../resources/waivers';
 import { valueAt } from './json';
 import type { Links } from './links';
@@ -24,6 +26,12 @@ const argumentsOf = ({ kind, values }: StackResource): Values => pick(values, ke
 export const configOf = (resource: StackResource, dialect: Dialect): Values =>
   readInputs(resource.kind.judged, argumentsOf(resource), dialect).values;
 
+function readSimulatedVm(vm: StackResource, dialect: Dialect): { machine: Values; policy: Values } {
+  const driver = INSTANCE_DRIVERS[vm.kind.model.cloud];
+  const config = configOf(vm, dialect);
+  return { machine: machineOf(driver, config), policy: firstPolicy(driver, config) };
+}
+
 export function judgeOwn(own: Resource, resource: StackResource, links: Links, dialect: Dialect): Verdict {
   const { model, role } = resource.kind;
   const findings = own.validate(argumentsOf(resource), dialect);
@@ -33,13 +41,13 @@ export function judgeOwn(own: Resource, resource: StackResource, links: Links, d
   if (role !== 'policy') return { findings, undecided };
 
   const vm = links.vmOf(resource);
-  if (!vm || vm.kind.own) {
+  if (!vm) {
     if (typeof valueAt(config.machine, [model.typeAttribute]) === 'string') return { findings, undecided };
     return { findings, undecided: UNKNOWN_MACHINE };
   }
 
   // The VM's own resource says all that `machine` would, and also what the VM does not have.
-  const { machine, policy } = readOfficialVm(vm, links, dialect);
+  const { machine, policy } = vm.kind.own ? readSimulatedVm(vm, dialect) : readOfficialVm(vm, links, dialect);
   const base = { ...model.omittedPolicy(machine), ...policy };
   const wanted = readFields(model.fields, config);
   const further = judgeWanted(model, { machine, base, wanted }, dialect).filter(

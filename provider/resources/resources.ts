@@ -6,7 +6,9 @@ import { simulatedInstance } from './simulated-instance';
 import { GCE_INSTANCES } from './simulated/gce';
 import { YANDEX_INSTANCES } from './simulated/yandex';
 
-export const RESOURCES: readonly Resource[] = [GCE_INSTANCES, YANDEX_INSTANCES].flatMap((driver) => [
+export const INSTANCE_DRIVERS = { gce: GCE_INSTANCES, yandex: YANDEX_INSTANCES };
+
+export const RESOURCES: readonly Resource[] = Object.values(INSTANCE_DRIVERS).flatMap((driver) => [
   maintenancePolicy(driver.model),
   fleetPolicy(driver.model),
   simulatedInstance(driver),

@@ -257,6 +257,12 @@ describe('node groups', () => {
       `${VM} gce/cannot-migrate on_host_maintenance`,
     ]);
   });
+
+  test("a group does not take a VM's words", () => {
+    expect(linesOf(check(plan([change(GROUP, { maintenance_policy: 'MIGRATE' })])))).toContain(
+      `${GROUP} hostward/invalid-value maintenance_policy`,
+    );
+  });
 });
 
 describe('a replacement', () => {

@@ -38,6 +38,17 @@ describe('a policy', () => {
     expect(lines([policy(A, T)])).toEqual([`${A} check/not-judged`]);
   });
 
+  test('on a simulated VM is judged on it, since a plan shows `machine` as unknown', () => {
+    const on = (values) =>
+      lines([
+        change('hostward_gce_simulated_instance.vm', { ...named, ...values }),
+        change(A, { instance: ID, ...T }, { after_unknown: { machine: true } }),
+      ]);
+    expect(on({ machine_type: 'g2-standard-4' })).toEqual([]);
+    expect(on({ machine_type: 'e2-medium' })).toEqual([`${A} gce/must-migrate on_host_maintenance`]);
+    expect(on({ gpus: 'many' })).toContain('hostward_gce_simulated_instance.vm hostward/invalid-value gpus');
+  });
+
   test("takes spellings that Yandex's provider does not", () => {
     const values = {
       instance: 'fhm1',

@@ -7,7 +7,7 @@ import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Stack, type StackResource } from '../stack';
 import { assertModuleDepth, readConfiguration, type ConfiguredResource } from './configuration';
 
-const INDEX = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
+const INDEX = /\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*")\]/g;
 
 const valuesOf = (kind: Kind, json: unknown): Values => fromTerraform(attributesOf(kind), recordOf(json));
 

@@ -1,8 +1,10 @@
 import { plural } from '../text';
 import { attempt } from '../unknown';
 
+export const NODE_GROUP_POLICIES = ['DEFAULT', 'RESTART_IN_PLACE', 'MIGRATE_WITHIN_NODE_GROUP'] as const;
+
 export interface NodeGroup {
-  /** DEFAULT, RESTART_IN_PLACE or MIGRATE_WITHIN_NODE_GROUP. */
+  /** One of `NODE_GROUP_POLICIES`. */
   maintenancePolicy?: string;
   size?: number;
   /** HH:MM in UTC. */

@@ -1,5 +1,6 @@
 /** The bodies that Compute Engine takes. What a value may be on a given machine is for the rules to say. */
 import * as z from 'zod/mini';
+import { NODE_GROUP_POLICIES } from '../../policy/gce/machine';
 import { GCE_NAME } from '../../policy/gce/vm-id';
 import { INT64, matching, opaque } from '../api/body';
 
@@ -96,7 +97,7 @@ export const SET_MACHINE_RESOURCES = z.strictObject({ guestAccelerators: ACCELER
 export const SET_LABELS = z.strictObject({ labels: LABELS, labelFingerprint: text });
 
 const NODE_GROUP_POLICY = {
-  maintenancePolicy: z.optional(z.enum(['DEFAULT', 'RESTART_IN_PLACE', 'MIGRATE_WITHIN_NODE_GROUP'])),
+  maintenancePolicy: z.optional(z.enum(NODE_GROUP_POLICIES)),
   maintenanceInterval: z.optional(z.enum(['AS_NEEDED', 'RECURRENT'])),
   maintenanceWindow: z.optional(z.strictObject({ startTime: z.string() })),
 };
