@@ -17,7 +17,18 @@ export interface MachineFlags {
   grace?: string;
 }
 
+/** The fields' own names, which people know from the providers and from the clouds' command lines. */
+const SYNONYMS = {
+  'on-host-maintenance': 'policy',
+  'maintenance-policy': 'policy',
+  'maintenance-grace-period': 'grace',
+} satisfies Record<string, keyof MachineFlags>;
+
 export function addMachineFlags(command: Command): Command {
+  for (const [synonym, flag] of Object.entries(SYNONYMS)) {
+    command.addOption(new Option(`--${synonym} <value>`).hideHelp());
+    command.on(`option:${synonym}`, (value: string) => command.setOptionValue(flag, value));
+  }
   return command
     .optionsGroup('Machine:')
     .addOption(

@@ -101,3 +101,12 @@ test('the commands of the manual run', async () => {
   const script = `set -e; hostward() { node "${CLI}" "$@"; }\n${snippets('recommend.md', 'sh')[0]}`;
   expect(await run('sh', ['-c', script])).toMatchObject({ code: 0, stderr: '' });
 });
+
+test.each([
+  ['g2-standard-4', '--on-host-maintenance', 'MIGRATE', 'gce/cannot-migrate'],
+  ['e2-medium', '--maintenance-policy', 'TERMINATE', 'gce/must-migrate'],
+  ['standard-v3', '--maintenance-grace-period', '2m', 'yandex/grace-too-long'],
+])("takes a field's own name as a flag: %s %s", async (machine, flag, value, rule) => {
+  const { code, findings } = await explained(machine, flag, value);
+  expect([code, findings[0].rule]).toEqual([1, rule]);
+});
