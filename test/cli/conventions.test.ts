@@ -1,4 +1,7 @@
 /** What holds for every command, found by walking the help. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { version } from '../../package.json';
 import { startCloud } from '../../sdk/testing';
 import { describeWithPrograms } from '../support/engines';
@@ -41,6 +44,30 @@ test.each([
     code: 2,
     stdout: '',
     stderr: expect.stringContaining(`Did you mean ${meant}?`),
+  });
+});
+
+test.each(['terraform', 'pulumi'])('install %s refuses an empty --dir', async (engine) => {
+  const cwd = scratchDirectory();
+  expect(await hostward(['install', engine, '--dir', ''], { cwd })).toMatchObject({ code: 2 });
+  expect(readdirSync(cwd)).toEqual([]);
+});
+
+test('an error holds nothing that a terminal would obey', async () => {
+  expect((await hostward(['explain', '\x9b2J'])).stderr).toContain('"\\x9b2J" is not');
+});
+
+test('a closed stderr does not change the exit code', async () => {
+  const child = spawn(process.execPath, [CLI, 'chekc'], { env: process.env });
+  child.stderr.destroy();
+  expect(await once(child, 'exit')).toEqual([2, null]);
+});
+
+test('output that cannot be written is an error', async () => {
+  const readOnly = `"${process.execPath}" "${CLI}" explain e2-medium --format json 1<"${CLI}"`;
+  expect(await run('sh', ['-c', readOnly])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^error: The output cannot be written: .*\n$/),
   });
 });
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { examples, formatOption } from '../options';
+import { directoryOption, examples, formatOption } from '../options';
 
 export interface InstallPulumiOptions {
   dir?: string;
@@ -10,7 +10,7 @@ export function addInstallPulumi(install: Command): void {
   install
     .command('pulumi')
     .description('put the plugin where Pulumi finds it')
-    .option('--dir <dir>', 'a directory of plugins (default: plugins in $PULUMI_HOME, or in ~/.pulumi)')
+    .addOption(directoryOption('a directory of plugins (default: plugins in $PULUMI_HOME, or in ~/.pulumi)'))
     .addOption(formatOption())
     .addHelpText('after', examples('hostward install pulumi', 'hostward install pulumi --dir ./plugins'))
     .action(async (options: InstallPulumiOptions) => {

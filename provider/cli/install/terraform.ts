@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { examples, formatOption } from '../options';
+import { directoryOption, examples, formatOption } from '../options';
 
 export interface InstallTerraformOptions {
   dir?: string;
@@ -10,7 +10,9 @@ export function addInstallTerraform(install: Command): void {
   install
     .command('terraform')
     .description('put the provider where Terraform and OpenTofu find it')
-    .option('--dir <dir>', 'a filesystem mirror (default: ~/.terraform.d/plugins, which both engines search)')
+    .addOption(
+      directoryOption('a filesystem mirror (default: ~/.terraform.d/plugins, which both engines search)'),
+    )
     .addOption(formatOption())
     .addHelpText(
       'after',
