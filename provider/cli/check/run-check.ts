@@ -1,12 +1,11 @@
 import { judgeStack, type Report, type Tally } from '../../check/judge';
 import { readStack } from '../../check/readers/document';
 import { fails, readWaivers, type WaiverIndex } from '../../check/options';
-import { HostwardError, messageOf } from '../../policy/errors';
 import { formatFinding, type Finding } from '../../policy/finding';
 import { plural } from '../../policy/text';
 import { EXIT } from '../exit';
 import { printable, printJson } from '../print';
-import { nameOfFile, readText } from '../read-text';
+import { readAs } from '../read-file';
 import { sarifOf } from './sarif';
 
 export interface CheckFlags {
@@ -18,28 +17,8 @@ export interface CheckFlags {
 const LARGEST_FILE_MIB = 500;
 const LARGEST_WAIVERS_MIB = 1;
 
-async function readAs<T>(file: string, limitMib: number, read: (text: string) => T | Promise<T>): Promise<T> {
-  const text = await readText(file, limitMib);
-  try {
-    return await read(text);
-  } catch (error) {
-    if (!(error instanceof HostwardError)) throw error;
-    throw new HostwardError(`${nameOfFile(file)}: ${error.message}`);
-  }
-}
-
-async function parseWaivers(text: string): Promise<WaiverIndex> {
-  const { parse } = await import('yaml');
-  let given: unknown;
-  try {
-    given = parse(text, { logLevel: 'error' });
-  } catch (error) {
-    throw new HostwardError(
-      `It is not YAML or JSON. ${printable(messageOf(error).split(/:?\n/, 1).join())}.`,
-    );
-  }
-  return readWaivers(given);
-}
+const parseWaivers = async (text: string): Promise<WaiverIndex> =>
+  readWaivers((await import('../parse-yaml')).parseYaml(text, LARGEST_WAIVERS_MIB));
 
 const stands = (finding: Finding): boolean => finding.waived === undefined;
 

@@ -15,7 +15,7 @@ export function addLoad(sim: Command): void {
   sim
     .command('load')
     .description('add the VMs of a fleet file: all of them, or none')
-    .argument('<file>', 'YAML or JSON')
+    .argument('<file>', 'YAML or JSON, or - for standard input')
     .addOption(seedOption())
     .addOption(locationOption())
     .addOption(formatOption())

@@ -26,6 +26,7 @@ import type { World } from '../world/world';
 import { planCreate } from '../yandex/writes';
 
 const MOST_VMS = 100_000;
+const LARGEST_FLEET_MIB = 64;
 const DEFAULT_SCOPE = 'demo';
 const DEFAULT_ZONE = { gce: 'us-central1-a', yandex: 'ru-central1-a' };
 
@@ -84,7 +85,9 @@ function planner(world: World, entry: Values): (name: string) => Change {
   return (name) => planInsert(world, vm, { ...body, name });
 }
 
-function addVms(world: World, given: Values, ids: string[]): void {
+/** `loaded` is what the entries so far have come to. */
+function addVms(world: World, given: Values, loaded: { ids: string[]; size: number }): void {
+  const { ids } = loaded;
   if ('machineType' in given === 'platformId' in given) {
     throw new HostwardError(
       'Give either a machineType, for Compute Engine, or a platformId, for Yandex Cloud.',
@@ -101,6 +104,9 @@ function addVms(world: World, given: Values, ids: string[]): void {
     throw new HostwardError(`Its count, ${count}, is not a whole number.`);
   }
   if (ids.length + (count ?? 1) > MOST_VMS) throw new HostwardError(`A fleet holds at most ${MOST_VMS} VMs.`);
+  loaded.size += JSON.stringify(entry).length * (count ?? 1);
+  if (loaded.size > LARGEST_FLEET_MIB * 2 ** 20)
+    throw new HostwardError(`A fleet takes at most ${LARGEST_FLEET_MIB} MiB, with each count written out.`);
   const plan = planner(world, entry);
   for (let number = 1; number <= (count ?? 1); number++) {
     const change = plan(count === undefined ? name : `${name}-${number}`);
@@ -139,8 +145,8 @@ export function loadFleet(world: World, fleet: unknown): string[] {
     throw new HostwardError('A fleet is an object with a list under "vms".');
   }
   refuseStrangers(fleet, ['vms', 'nodeGroups']);
-  const ids: string[] = [];
+  const loaded = { ids: [], size: 0 };
   forEachEntry(fleet, 'nodeGroups', (entry) => addNodeGroup(world, entry));
-  forEachEntry(fleet, 'vms', (entry) => addVms(world, entry, ids));
-  return ids;
+  forEachEntry(fleet, 'vms', (entry) => addVms(world, entry, loaded));
+  return loaded.ids;
 }

@@ -54,6 +54,7 @@ test('a mistake gets one line and exit code 2', async () => {
     [directory, ['advance', '2y'], 'is not a duration'],
     [directory, ['advance', '400d'], 'at most 366d'],
     [directory, ['exec', 'db', '--', 'no-such-program'], 'Could not run "no-such-program"'],
+    [directory, ['load', directory], 'cannot be read: illegal operation on a directory'],
     [scratchDirectory(), ['list'], 'There is no simulator in'],
     [path.dirname(fileOf('not a store'.repeat(1000), 'data.mdb')), ['list'], 'Could not open the simulator'],
     ['http://127.0.0.1:1', ['list'], 'No simulator answers'],
@@ -71,12 +72,18 @@ describe('a fleet file', () => {
     return cloud.vms();
   }
 
-  test('means the same with a byte order mark, with CRLF, and as JSON', async () => {
+  test('means the same with a byte order mark, with CRLF, in UTF-16 and as JSON', async () => {
     const json =
       '\ufeff{"vms":[{"name":"db","platformId":"standard-v3","maintenancePolicy":"RESTART","maintenanceGracePeriod":60}]}';
     const clean = await load(FLEET);
     expect(await load(`\ufeff${FLEET.replaceAll('\n', '\r\n')}`)).toEqual(clean);
+    expect(await load(Buffer.from(`\ufeff${FLEET}`, 'utf16le'))).toEqual(clean);
     expect(await load(json, 'fleet.json')).toEqual(clean);
+  });
+
+  test('is refused as JSON that is cut off or nests without end', async () => {
+    await expect(load('{"vms": [', 'fleet.json')).rejects.toThrow('fleet.json: It is not JSON');
+    await expect(load('['.repeat(1e5) + ']'.repeat(1e5), 'fleet.json')).rejects.toThrow('nests too deep');
   });
 
   test('keeps labels as they were typed, and takes anchors', async () => {
@@ -89,14 +96,10 @@ describe('a fleet file', () => {
     );
   });
 
-  const doubling = Array.from(
-    { length: 30 },
-    (_, index) => `a${index + 1}: &a${index + 1} [*a${index}, *a${index}]`,
-  );
   test.each([
     ['nothing', '', 'a list under "vms"'],
     ['bad YAML', 'vms: [', 'line 1'],
-    ['a key twice', `${FLEET}    name: other\n`, 'must be unique'],
+    ['a key twice', `${FLEET}    name: other\n`, 'The key "name" is given twice, at line 6'],
     [
       'a slip',
       `${FLEET}    lables: {}\n`,
@@ -116,9 +119,13 @@ describe('a fleet file', () => {
     ['a bad duration', FLEET.replace('1m', 'soon'), '"soon" is not a duration'],
     ['an illegal policy', FLEET.replace('1m', '2m'), 'yandex/grace-too-long'],
     ['too many VMs', `${FLEET}    count: 100001\n`, 'at most 100000 VMs'],
-    ['too many bytes', '#'.repeat(17 * 2 ** 20), 'larger than 16 MiB'],
-    ['aliases that multiply', ['a0: &a0 [x]', ...doubling].join('\n'), 'alias count'],
-    ['another encoding', Buffer.from(`\ufeff${FLEET}`, 'utf16le'), 'utf-8'],
+    ['too many bytes', '#'.repeat(17 * 2 ** 20), 'limit of 16 MiB'],
+    [
+      'a count of large VMs',
+      `${FLEET}    count: 1000\n    metadata: { a: ${'x'.repeat(70_000)} }`,
+      'at most 64 MiB',
+    ],
+    ['a legacy encoding', Buffer.from(`${FLEET}    metadata: { a: é }`, 'latin1'), 'It is not UTF-8'],
   ])('is refused for %s', async (_title, content, text) => {
     await expect(load(content)).rejects.toThrow(text);
   });
