@@ -25,6 +25,7 @@ const OFFLINE = {
 const SCRATCH = mkdtempSync(path.join(tmpdir(), 'hw-bench-'));
 const children = new Set<ChildProcessWithoutNullStreams>();
 
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 process.on('exit', () => {
   for (const child of children) child.kill();
   rmSync(SCRATCH, { recursive: true, force: true });
