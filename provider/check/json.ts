@@ -1,10 +1,10 @@
 /** Ways into JSON whose form nothing guarantees. */
-import { isRecord, type Values } from '../policy/records';
+import { isRecord, mapValues, type Values } from '../policy/records';
 
 export type Path = readonly string[];
 
 /** Deeper than any attribute that is read. */
-export const DEEPEST_ATTRIBUTE = 8;
+const DEEPEST_ATTRIBUTE = 8;
 
 const isContainer = (value: unknown): value is Values => typeof value === 'object' && value !== null;
 
@@ -40,4 +40,13 @@ export function pathsTo(mark: unknown, value: unknown, path: string[] = [], foun
     }
   }
   return found;
+}
+
+/** Replaces each part of `value` for which `translate` gives something, and drops what is too deep to be read. */
+export function rewrite(value: unknown, translate: (part: unknown) => unknown, depth = 0): unknown {
+  if (value === undefined || depth > DEEPEST_ATTRIBUTE) return undefined;
+  const part = translate(value) ?? value;
+  const member = (item: unknown): unknown => rewrite(item, translate, depth + 1);
+  if (Array.isArray(part)) return part.map(member);
+  return isRecord(part) ? mapValues(part, member) : (part ?? undefined);
 }

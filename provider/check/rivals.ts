@@ -52,7 +52,9 @@ function claimsOfFleet(fleet: StackResource, vms: readonly StackResource[], dial
       !excluded.has(idOf(vm))
     );
   });
-  return members.length > 0 || excluded.size > 0 ? members : [`the ${model.title} VMs of ${fleetId(selector)}`];
+  return members.length > 0 || excluded.size > 0
+    ? members
+    : [`the ${model.title} VMs of ${fleetId(selector)}`];
 }
 
 function claimsOfPolicy(policy: StackResource, links: Links): Claimed[] {

@@ -2,10 +2,10 @@
 import { isRecord, keysOf, mapValues, type Values } from '../../policy/records';
 import { plural } from '../../policy/text';
 import { UNKNOWN } from '../../policy/unknown';
-import { recordOf, recordsOf, setAt, stringsOf, valueAt } from '../json';
+import { recordOf, recordsOf, rewrite, setAt, stringsOf, valueAt } from '../json';
 import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Gap, type Stack, type StackResource } from '../stack';
-import { enforcesUnless, rewrite, withProviderDefaults } from './program';
+import { enforcesUnless, withProviderDefaults } from './program';
 
 const UNKNOWN_SENTINEL = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
 const SIGNATURE_KEY = '4dabf18193072939515e22adb298388d';
