@@ -44,7 +44,7 @@ export async function applyFleet(
 ): Promise<Snapshot> {
   const { config, prior } = change;
   // An engine may reach a fleet before the first simulated VM of the same run.
-  await session.backend.create();
+  session.backend.create();
   // What was observed is what the plan showed, so a VM that has joined since waits for the next plan.
   const observed = keepsSelector(model, change, selector) ? prior?.observed : undefined;
   const listed = (observed as Facts[] | undefined) ?? (await listFleet(model, session, selector));
