@@ -4,7 +4,7 @@ import { mapValues, type Values } from '../policy/records';
 import type { Attribute, Attributes } from '../policy/schema/shape';
 import { containsUnknown } from '../policy/unknown';
 
-export function meansTheSame({ meaning }: Attribute, before: unknown, after: unknown): boolean {
+function meansTheSame({ meaning }: Attribute, before: unknown, after: unknown): boolean {
   if (containsUnknown(before) || containsUnknown(after)) return false;
   if (isDeepStrictEqual(before, after)) return true;
   if (!meaning || before === undefined || after === undefined) return false;

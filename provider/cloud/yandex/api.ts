@@ -6,7 +6,7 @@ import { finish } from '../waiting';
 import { describeStatus, OPERATION, YANDEX_CLOUD, type Operation } from './replies';
 
 export const VIEWER = 'the role compute.viewer';
-export const EDITOR = 'the role compute.editor';
+const EDITOR = 'the role compute.editor';
 export const PAGE_SIZE = '1000';
 
 type Write = Pick<Call<unknown>, 'purpose' | 'path' | 'body' | 'method'> & { deadlineMinutes?: number };

@@ -38,7 +38,7 @@ export const SCHEDULING = blockOf('Scheduling', {
   nodeAffinities: optional(listOf(NODE_AFFINITY), 'The sole-tenant nodes that the VM may run on.'),
 });
 
-export const GUEST_ACCELERATOR = objectOf('GuestAccelerator', {
+const GUEST_ACCELERATOR = objectOf('GuestAccelerator', {
   type: optional(STRING, 'The card, such as `nvidia-tesla-t4`.'),
   count: optional(NUMBER, 'How many.'),
 });

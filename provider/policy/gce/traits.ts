@@ -4,7 +4,7 @@ import { firstAnswer } from '../unknown';
 import { ATTACHED_GPU_ROW, CATALOG, MANUAL_GPU_COUNTS, type CatalogRow } from './catalog';
 import { isSpot, type GceMachine } from './machine';
 
-export function seriesOf(machineType: string): string {
+function seriesOf(machineType: string): string {
   if (/^n1-(ultramem-|megamem-96$)/.test(machineType)) return 'm1';
   const [first = ''] = machineType.split('-', 1);
   return first === 'custom' ? 'n1' : first;
