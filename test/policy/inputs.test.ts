@@ -29,6 +29,8 @@ describe('a value', () => {
     [NUMBER, '-1.25', -1.25],
     [BOOLEAN, 'true', true],
     [BOOLEAN, 'false', false],
+    [BOOLEAN, 'True', true],
+    [BOOLEAN, 'FALSE', false],
     [listOf(NUMBER), [1, null], [1]],
     [LIMIT, { maxWait: null, other: 1 }, {}],
   ])('of %j is read from %j as %j', (shape, given, value) => {

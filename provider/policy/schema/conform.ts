@@ -19,7 +19,8 @@ function scalar(kind: ScalarShape['kind'], value: unknown): unknown {
   if (typeof value === 'number' && kind === 'string') return String(value);
   if (typeof value === 'string' && kind === 'number')
     return /^-?\d+(\.\d+)?$/.test(value) ? +value : undefined;
-  if (kind === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
+  if (typeof value === 'string' && kind === 'boolean')
+    return /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : undefined;
   const accepted = kind === 'duration' ? ['string', 'number'] : [kind];
   return accepted.includes(typeof value) ? value : undefined;
 }
