@@ -29,12 +29,19 @@ describeEngines('the examples', (engine) => {
     await expect(cloud.read('trainer')).rejects.toThrow('trainer');
   });
 
-  test('terraform-yandex', async () => {
+  test("terraform-yandex, whose fleet is the README's", async () => {
     const { workspace, cloud } = await applied('terraform-yandex');
     expect(workspace.outputs().db).toContain('restarts after 60s');
     expect(await cloud.read('db')).toMatchObject({ maintenancePolicy: 'RESTART' });
     expect(await cloud.read('loader')).toMatchObject({ maintenanceGracePeriod: '60s' });
     expect(await cloud.read('trainer')).toMatchObject({ maintenanceGracePeriod: '3600s' });
+
+    const [fleet] = /^resource "hostward_yandex_fleet_policy"[^]*?^}/m.exec(
+      readFileSync(workspace.path('main.tf'), 'utf8'),
+    );
+    workspace.edit(fleet, snippets('../README.md', 'hcl')[0]);
+    await workspace.expectEmptyPlan();
+
     await workspace.destroy();
     await expect(cloud.read('db')).rejects.toThrow('db');
   });
