@@ -29,9 +29,8 @@ const OFFICIAL_PATHS: Record<string, string> = {
 };
 
 /** The VMs that a fleet is sure to select, and its selection itself. */
-function claimsOfFleet(fleet: StackResource, vms: readonly StackResource[], dialect: Dialect): Claimed[] {
+function claimsOfFleet(fleet: StackResource, config: Values, vms: readonly StackResource[]): Claimed[] {
   const { model } = fleet.kind;
-  const config = configOf(fleet, dialect);
   const selector = selectorOf(model, config);
   if (!selector || containsUnknown(config.exclude)) return [];
   const labels = Object.entries(selector.labels ?? {});
@@ -74,11 +73,15 @@ function twoOwners(owner: StackResource, first: StackResource, claimed: Claimed,
 }
 
 /** The fields that an official VM resource holds to other values than its policy does. */
-function overrides(vm: StackResource, owner: StackResource, links: Links, dialectOf: DialectOf): Finding[] {
+function overrides(
+  vm: StackResource,
+  owner: StackResource,
+  config: Values,
+  links: Links,
+  dialect: Dialect,
+): Finding[] {
   const { model, role } = owner.kind;
-  const dialect = dialectOf(vm);
   const { machine, policy } = readOfficialVm(vm, links, dialect);
-  const config = configOf(owner, dialectOf(owner));
   const wanted =
     role === 'fleet'
       ? attempt(
@@ -106,14 +109,15 @@ export function findRivals(stack: Stack, links: Links, dialectOf: DialectOf): Ma
   for (const owner of stack.resources) {
     const { role } = owner.kind;
     if (role !== 'policy' && role !== 'fleet') continue;
-    const claims =
-      role === 'fleet' ? claimsOfFleet(owner, vms, dialectOf(owner)) : claimsOfPolicy(owner, links);
+    const config = configOf(owner, dialectOf(owner));
+    const claims = role === 'fleet' ? claimsOfFleet(owner, config, vms) : claimsOfPolicy(owner, links);
     for (const claimed of claims) {
       const first = owners.get(claimed);
       if (first) addTo(findings, owner, twoOwners(owner, first, claimed, dialectOf(owner)));
       else owners.set(claimed, owner);
       if (typeof claimed === 'string' || claimed.kind.own) continue;
-      for (const finding of overrides(claimed, owner, links, dialectOf)) addTo(findings, claimed, finding);
+      for (const finding of overrides(claimed, owner, config, links, dialectOf(claimed)))
+        addTo(findings, claimed, finding);
     }
   }
   return findings;

@@ -1,3 +1,5 @@
+import { judgeStack } from '../../provider/check/judge';
+import { readStack } from '../../provider/check/readers/document';
 import { block, change, check, linesOf, plan, refersTo } from './support';
 
 const VM = 'google_compute_instance.vm';
@@ -66,6 +68,19 @@ test('a simulated instance counts as a VM', () => {
     findings: [{ rule: 'gce/cannot-migrate' }],
     vms: { total: 1, judged: 1 },
   });
+});
+
+test("a fleet's exclusions are not read again for each of its VMs", () => {
+  function readsWith(count) {
+    const vms = Array.from({ length: count }, (_, index) => ({ ...vm(), address: `${VM}[${index}]` }));
+    const stack = readStack(JSON.stringify(plan([fleet(), ...vms])));
+    const get = jest.fn(() => ['other']);
+    Object.defineProperty(stack.resources[0].values, 'exclude', { get, enumerable: true });
+    judgeStack(stack, new Map());
+    return get.mock.calls.length;
+  }
+  expect(readsWith(1)).toBeGreaterThan(0);
+  expect(readsWith(50)).toBe(readsWith(1));
 });
 
 describe('two owners', () => {
