@@ -106,6 +106,7 @@ test('installing again replaces the plugin, and leaves other providers alone', a
   mkdirSync(path.join(mirror, 'example.com/acme/other'), { recursive: true });
   await user.install();
   expect(readdirSync(directory).sort()).toEqual([
+    'THIRD-PARTY-LICENSES.txt',
     'node_modules',
     'package.json',
     'plugin.js',
