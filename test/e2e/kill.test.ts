@@ -1,5 +1,6 @@
 /** Real engines and their plugins, killed at seeded points of an apply. `KILL_ROUNDS` asks for a long run. */
 import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { serve } from '../../provider/simulator/server';
 import { findEngine } from '../../scripts/engines/engines';
@@ -15,8 +16,11 @@ const VICTIMS = ['engine and plugin', 'plugin', 'engine'];
 /** Each of the 10 VMs is written and read back, so every point is reached. */
 const POINT = fc.record({ requestsAfterFirstWrite: fc.nat(15), isCarriedOut: fc.boolean() });
 
-/** A killed Pulumi leaves its lock. It also warns of pending operations, but goes on. */
+/** A killed Pulumi leaves its lock, which must be cancelled, and pending operations, which need no step. */
 async function unlockPulumi(stack) {
+  const locks = readdirSync(stack.path('.pulumi/locks'), { recursive: true });
+  expect(locks).toContainEqual(expect.stringMatching(/\.json$/));
+  expect(stack.checkpoint()).toContain('pending_operations');
   expect(await pulumi(stack.directory, ['cancel', '--yes'])).toMatchObject({ code: 0 });
 }
 
