@@ -3,22 +3,24 @@ import type { dynamic } from '@pulumi/pulumi';
 import { Backend, chooseSimulator, simulatorOf } from '../backend';
 import { CAMEL_CASE } from '../policy/dialect';
 import { HostwardError } from '../policy/errors';
-import { blocks, formatFinding } from '../policy/finding';
+import { blocks, Refusal } from '../policy/finding';
 import { mapValues, pick, type Values } from '../policy/records';
 import { changedAttributes, replacingAttributes } from '../resources/difference';
 import { PartialApply, type Resource, type Snapshot } from '../resources/resource';
 import { resourceNamed } from '../resources/resources';
 import { Session } from '../resources/session';
 import { asInputs, bulkDiffers, onlyKnown } from './checked-inputs';
-import { PROVIDER_CODE, RUN_CONTEXT, type RunContext } from './dynamic-stub';
+import { PROVIDER_CODE, RUN_CONTEXT, SECRET_INPUTS, type RunContext } from './dynamic-stub';
 import { logToEngine } from './engine-log';
 import { simulatedNotice } from './notice';
+import { Secrecy } from './secrecy';
 import { fromPulumi, toPulumi } from './values';
 
 /** The input that lists what an update will write. It stays in state, so only what this process planned counts. */
 const WRITES = 'writes';
 const plannedWrites = new Set<string>();
 
+const run = { settings: { values: {}, secrets: new Set<string>() }, secretSpellings: new Set<string>() };
 const sessions = new Map<string | undefined, Session>();
 
 async function sessionFor(simulator: string | undefined): Promise<Session> {
@@ -34,54 +36,89 @@ async function sessionFor(simulator: string | undefined): Promise<Session> {
 const sessionOf = (values: Values): Promise<Session> => sessionFor(simulatorOf(String(values.backend)));
 
 /** The host prints the stack of whatever is thrown, and the user's own errors need none. */
-function withoutStack(error: unknown): never {
-  throw error instanceof HostwardError ? Object.assign(error, { stack: '' }) : error;
+function forUser(error: unknown, secrecy: Secrecy): Error {
+  if (!(error instanceof HostwardError)) throw error;
+  const message =
+    error instanceof Refusal
+      ? error.findings.map((finding) => secrecy.describe(finding)).join('\n')
+      : secrecy.mask(error.message);
+  return Object.assign(new HostwardError(message), { stack: '' });
 }
 
 function translate(resource: Resource): dynamic.ResourceProvider<Values, Values> {
   const { attributes } = resource;
   const stateIn = (values: Values): Values => fromPulumi(pick(values, Object.keys(attributes)));
-  const outputsOf = ({ state }: Snapshot): Values => toPulumi({ ...state, id: undefined });
+
+  const secrecyOf = (given: Values): Secrecy =>
+    new Secrecy(run, attributes, {
+      values: stateIn(given),
+      secrets: new Set(given[SECRET_INPUTS] as string[]),
+    });
+
+  /** `values` for the engine. What follows from a secret of `given` is secret too, a digest or a list of writes included. */
+  function reply(values: Values, given: Values): Values {
+    const { isSecret } = secrecyOf(given);
+    const plain = toPulumi(values, (name) => (name in attributes ? isSecret(name) : SECRET_INPUTS in given));
+    return { ...plain, ...pick(given, [SECRET_INPUTS, PROVIDER_CODE]) };
+  }
+
+  const outputsOf = ({ state }: Snapshot, given: Values): Values => reply({ ...state, id: undefined }, given);
 
   async function check(olds: Values, news: Values): Promise<dynamic.CheckResult<Values>> {
     const { urn, preview, simulator } = news[RUN_CONTEXT] as RunContext;
+    const secrecy = secrecyOf(news);
     const { findings, state, writes } = await resource.plan(await sessionFor(chooseSimulator(simulator)), {
-      config: fromPulumi({ ...news, [RUN_CONTEXT]: undefined, [PROVIDER_CODE]: undefined }),
+      config: fromPulumi(mapValues(news, (value, name) => (name.startsWith('__') ? undefined : value))),
       prior: olds.backend === undefined ? undefined : { state: stateIn(olds) },
       owner: urn,
       final: !preview,
     });
     for (const finding of findings)
-      if (!blocks(finding)) await logToEngine('warning', formatFinding(finding), urn);
+      if (!blocks(finding)) await logToEngine('warning', secrecy.describe(finding), urn);
     const failures = findings
       .filter(blocks)
-      .map((finding) => ({ property: '', reason: formatFinding(finding) }));
+      .map((finding) => ({ property: '', reason: secrecy.describe(finding) }));
     if (failures.length > 0) return { failures };
 
     const inputs = asInputs(attributes, preview ? state : onlyKnown(state));
-    if (writes.length === 0) return { inputs: toPulumi(inputs) };
+    if (writes.length === 0) return { inputs: reply(inputs, news) };
     for (const line of writes) plannedWrites.add(line);
-    await logToEngine('info', writes.join('\n'), urn);
-    return { inputs: toPulumi({ ...inputs, [WRITES]: writes }) };
+    await logToEngine('info', secrecy.describeWrites(writes), urn);
+    return { inputs: reply({ ...inputs, [WRITES]: writes }, news) };
   }
 
   async function apply(inputs: Values, prior?: Snapshot): Promise<dynamic.CreateResult<Values>> {
+    const secrecy = secrecyOf(inputs);
     try {
       const applied = await resource.apply(await sessionOf(inputs), { config: stateIn(inputs), prior });
-      return { id: String(applied.state.id), outs: outputsOf(applied) };
+      return { id: secrecy.idOf(resource, applied.state), outs: outputsOf(applied, inputs) };
     } catch (error) {
-      if (!(error instanceof PartialApply)) throw error;
-      const properties = { ...outputsOf(error.snapshot), [PROVIDER_CODE]: inputs[PROVIDER_CODE] };
-      throw Object.assign(error, { id: error.snapshot.state.id, reasons: [error.message], properties });
+      const failure = forUser(error, secrecy);
+      if (!(error instanceof PartialApply)) throw failure;
+      const id = secrecy.idOf(resource, error.snapshot.state);
+      throw Object.assign(failure, {
+        id,
+        reasons: [failure.message],
+        properties: outputsOf(error.snapshot, inputs),
+      });
     }
+  }
+
+  /** A call that has only the outputs to go by. */
+  async function onState<T>(
+    outputs: Values,
+    call: (session: Session, prior: Snapshot) => Promise<T>,
+  ): Promise<T> {
+    return call(await sessionOf(outputs), { state: stateIn(outputs) }).catch((error: unknown) => {
+      throw forUser(error, secrecyOf(outputs));
+    });
   }
 
   return {
     check: (olds, news) =>
-      check(olds, news).catch((error: unknown) => {
-        if (error instanceof HostwardError) return { failures: [{ property: '', reason: error.message }] };
-        throw error;
-      }),
+      check(olds, news).catch((error: unknown) => ({
+        failures: [{ property: '', reason: forUser(error, secrecyOf(news)).message }],
+      })),
 
     diff(_id, outputs, inputs) {
       const planned = mapValues(attributes, (attribute, name) =>
@@ -89,8 +126,9 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
       );
       const changed = changedAttributes(planned, stateIn(outputs), stateIn(inputs));
       const writes = ((inputs[WRITES] ?? []) as string[]).some((line) => plannedWrites.has(line));
+      const secrecyChanges = String(inputs[SECRET_INPUTS]) !== String(outputs[SECRET_INPUTS]);
       return Promise.resolve({
-        changes: changed.length > 0 || writes || bulkDiffers(attributes, outputs, inputs),
+        changes: changed.length > 0 || writes || secrecyChanges || bulkDiffers(attributes, outputs, inputs),
         replaces: replacingAttributes(attributes, stateIn(outputs), stateIn(inputs)),
         deleteBeforeReplace: resource.deletesFirst,
       });
@@ -101,17 +139,16 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
     update: (_id, outputs, inputs) => apply(inputs, { state: stateIn(outputs) }),
 
     async read(id, outputs = {}) {
-      const found = await resource
-        .read(await sessionOf(outputs), { state: stateIn(outputs) })
-        .catch(withoutStack);
-      return found
-        ? { id, props: outputsOf(found), inputs: toPulumi(asInputs(attributes, found.state)) }
-        : {};
+      const found = await onState(outputs, (session, prior) => resource.read(session, prior));
+      if (!found) return {};
+      return {
+        id,
+        props: outputsOf(found, outputs),
+        inputs: reply(asInputs(attributes, found.state), outputs),
+      };
     },
 
-    async delete(_id, outputs) {
-      await resource.delete(await sessionOf(outputs), { state: stateIn(outputs) }).catch(withoutStack);
-    },
+    delete: (_id, outputs) => onState(outputs, (session, prior) => resource.delete(session, prior)),
   };
 }
 

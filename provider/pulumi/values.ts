@@ -1,4 +1,4 @@
-/** Pulumi's form of a value: JSON, in which an unknown is an agreed string. */
+/** Pulumi's form of a value: JSON, in which an unknown is an agreed string, and a secret a marked object. */
 import { isRecord, mapValues, type Values } from '../policy/records';
 import { UNKNOWN } from '../policy/unknown';
 
@@ -11,6 +11,10 @@ const UNKNOWN_TEXTS = new Set<unknown>([
   '6a19a0b0-7e62-4c92-b797-7f8e31da9cc2',
   'dd056dcd-154b-4c76-9bd3-c8f88648b5ff',
 ]);
+const KIND_KEY = '4dabf18193072939515e22adb298388d';
+const SECRET_KIND = '1b47061264138c4ac30d75fd1eb44270';
+
+export const isMarkedSecret = (object: Values): boolean => object[KIND_KEY] === SECRET_KIND;
 
 function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, map));
@@ -20,5 +24,7 @@ function mapLeaves(value: unknown, map: (leaf: unknown) => unknown): unknown {
 export const fromPulumi = (values: Values): Values =>
   mapLeaves(values, (leaf) => (UNKNOWN_TEXTS.has(leaf) ? UNKNOWN : (leaf ?? undefined))) as Values;
 
-export const toPulumi = (values: Values): Values =>
-  mapLeaves(values, (leaf) => (leaf === UNKNOWN ? UNKNOWN_TEXT : leaf)) as Values;
+export function toPulumi(values: Values, isSecret: (name: string) => boolean): Values {
+  const plain = mapLeaves(values, (leaf) => (leaf === UNKNOWN ? UNKNOWN_TEXT : leaf)) as Values;
+  return mapValues(plain, (value, name) => (isSecret(name) ? { [KIND_KEY]: SECRET_KIND, value } : value));
+}

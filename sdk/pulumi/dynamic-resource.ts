@@ -1,7 +1,7 @@
 import * as pulumi from '@pulumi/pulumi';
 import { mapValues, type Values } from '../../provider/policy/records';
 import type { Shape } from '../../provider/policy/schema/shape';
-import { PROVIDER_CODE, providerStub, RUN_CONTEXT } from '../../provider/pulumi/dynamic-stub';
+import { PROVIDER_CODE, providerStub, RUN_CONTEXT, SECRET_INPUTS } from '../../provider/pulumi/dynamic-stub';
 import { resourceNamed } from '../../provider/resources/resources';
 
 /**
@@ -22,15 +22,23 @@ function urnOf(name: string, type: string, parent: pulumi.Resource | undefined):
   });
 }
 
+async function secretsAmong(inputs: Values): Promise<string[] | undefined> {
+  const names = Object.keys(inputs).filter((name) => typeof inputs[name] === 'object');
+  const areSecret = await Promise.all(names.map((name) => pulumi.isSecret(pulumi.output(inputs[name]))));
+  return areSecret.includes(true) ? names.filter((_, index) => areSecret[index]) : undefined;
+}
+
 /** A dynamic resource whose provider is a constant stub, so that no closure is serialised into state. */
 export abstract class DynamicResource extends pulumi.CustomResource {
   protected constructor(kind: string, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
     const { attributes } = resourceNamed(kind);
     const type = `pulumi-nodejs:dynamic/hostward:${kind}`;
     const outputs = Object.keys(attributes).filter((key) => key !== 'id');
+    const inputs = mapValues({ ...args }, (value, key) => takeApart(attributes[key]?.shape, value));
     const props = {
       ...Object.fromEntries(outputs.map((key) => [key, undefined])),
-      ...mapValues({ ...args }, (value, key) => takeApart(attributes[key]?.shape, value)),
+      ...inputs,
+      [SECRET_INPUTS]: secretsAmong(inputs),
       [PROVIDER_CODE]: providerStub(kind),
       [RUN_CONTEXT]: {
         urn: urnOf(name, type, opts.parent),

@@ -78,6 +78,26 @@ describeWith(['pulumi'], "Pulumi's dynamic provider", () => {
     expect((await stack.plan({})).errors).toMatch(/e2-medium .* must live-migrate/);
   });
 
+  test('leaves no secret input in its state or its output', async () => {
+    const source = `const { secret } = require('@pulumi/pulumi');
+      const args = { instance: secret(process.env.VM), hostErrorTimeout: '2m' };
+      exports.outcome = new (require('hostward/pulumi').gce.MaintenancePolicy)('policy', args).outcome;`;
+    const stack = await new PulumiStack('.hostward').init({ source });
+    const cloud = await startCloud({ directory: stack.path('.hostward') });
+    stack.env = { VM: await cloud.addVm({ name: 'hush', ...GCE.gpu }) };
+
+    const up = await stack.run(['up', '--yes', '--skip-preview', '--diff']);
+    const afterUp = stack.checkpoint();
+    const again = await stack.run(['up', '--yes', '--skip-preview', '--refresh', '--expect-no-changes']);
+    expect([up.ok, again.ok]).toEqual([true, true]);
+    expect(up.output).toMatch(/outcome: \[secret\]/);
+    expect(up.output + afterUp + again.output + stack.checkpoint()).not.toMatch(
+      /instances\/hush|hush \(|At maintenance/,
+    );
+    expect(GCE.policyIn(await cloud.read('hush'))).toEqual(GCE.served.restart);
+    await cloud.close();
+  });
+
   test('names a misspelt argument of a JavaScript program', async () => {
     const stack = await new PulumiStack('.hostward').init();
     const { errors } = await stack.plan({

@@ -11,7 +11,7 @@ import { difference } from './difference';
 import type { Response } from './messages';
 import { writePendingId } from './preview';
 import type { ResourceCall } from './resource-call';
-import { MASK } from './secrecy';
+import { MASK } from '../secrecy';
 
 async function plan(call: ResourceCall, change: Change, final = false): Promise<Plan> {
   const { run, resource, request, report } = call;

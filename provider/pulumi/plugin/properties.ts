@@ -1,23 +1,15 @@
 /** Pulumi's property maps on the wire: JSON in which a secret is a marked object. */
 import { isRecord, mapValues, type Values } from '../../policy/records';
-import { fromPulumi, toPulumi } from '../values';
+import type { Properties } from '../secrecy';
+import { fromPulumi, isMarkedSecret, toPulumi } from '../values';
 import type { Struct, Value } from './messages';
-
-const KIND_KEY = '4dabf18193072939515e22adb298388d';
-const SECRET_KIND = '1b47061264138c4ac30d75fd1eb44270';
-
-export interface Properties {
-  values: Values;
-  /** The properties that are secret, or have a part that is. */
-  secrets: Set<string>;
-}
 
 function decodeValue(value: Value, onSecret: () => void): unknown {
   const decode = (member: Value): unknown => decodeValue(member, onSecret);
   if (value.listValue) return value.listValue.values.map(decode);
   if (value.structValue) {
     const members = mapValues(value.structValue.fields, decode);
-    if (members[KIND_KEY] !== SECRET_KIND) return members;
+    if (!isMarkedSecret(members)) return members;
     onSecret();
     return members.value;
   }
@@ -42,9 +34,5 @@ function encodeValue(value: unknown): Value {
 }
 
 export function encodeProperties(values: Values, isSecret: (name: string) => boolean): Struct {
-  return {
-    fields: mapValues(toPulumi(values), (value, name) =>
-      encodeValue(isSecret(name) ? { [KIND_KEY]: SECRET_KIND, value } : value),
-    ),
-  };
+  return { fields: mapValues(toPulumi(values, isSecret), encodeValue) };
 }

@@ -18,7 +18,7 @@ import { decodeProperties, encodeProperties } from './properties';
 import { Reporter } from './reporter';
 import { ResourceCall } from './resource-call';
 import { Run } from './run';
-import { Secrecy } from './secrecy';
+import { Secrecy } from '../secrecy';
 import { tokenOf } from './tokens';
 
 type Handler = (request: Request) => Response | Promise<Response>;

@@ -1,11 +1,10 @@
 /** What a call tells the user: findings, writes and failures, with no secret in any of them. */
 import { HostwardError } from '../../policy/errors';
-import { blocks, formatFinding, Refusal, refuseIfBlocked, type Finding } from '../../policy/finding';
-import { plural } from '../../policy/text';
+import { blocks, Refusal, refuseIfBlocked, type Finding } from '../../policy/finding';
 import { CallFailure, STATUS } from '../../wire/grpc';
 import type { Engine } from './engine';
 import { encodePart, type Struct } from './messages';
-import type { Secrecy } from './secrecy';
+import type { Secrecy } from '../secrecy';
 
 const INIT_FAILED = 'ErrorResourceInitFailed';
 
@@ -19,20 +18,18 @@ export class Reporter {
   /** Logs the warnings, and throws `Refusal` for the errors. */
   async findings(findings: readonly Finding[]): Promise<void> {
     for (const finding of findings)
-      if (!blocks(finding)) await this.engine.log('warning', this.describe(finding), this.urn);
+      if (!blocks(finding)) await this.engine.log('warning', this.secrecy.describe(finding), this.urn);
     refuseIfBlocked(findings);
   }
 
   async writes(writes: readonly string[]): Promise<void> {
-    if (writes.length === 0) return;
-    const count = `Changes the policy of ${plural(writes.length, 'VM')}.`;
-    await this.engine.log('info', this.secrecy.hasSecretInput ? count : writes.join('\n'), this.urn);
+    if (writes.length > 0) await this.engine.log('info', this.secrecy.describeWrites(writes), this.urn);
   }
 
   failure(error: unknown): CallFailure {
     if (error instanceof CallFailure) return error;
     if (error instanceof Refusal) {
-      const lines = error.findings.map((finding) => this.describe(finding));
+      const lines = error.findings.map((finding) => this.secrecy.describe(finding));
       return new CallFailure(STATUS.failedPrecondition, lines.join('\n'));
     }
     if (error instanceof HostwardError)
@@ -48,9 +45,5 @@ export class Reporter {
     const value = encodePart(INIT_FAILED, { ...kept, reasons: [message] });
     const details = [{ typeUrl: `type.googleapis.com/pulumirpc.${INIT_FAILED}`, value }];
     return new CallFailure(status, message, encodePart('Status', { code: status, message, details }));
-  }
-
-  private describe(finding: Finding): string {
-    return formatFinding(this.secrecy.conceal(finding));
   }
 }

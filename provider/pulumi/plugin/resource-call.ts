@@ -1,12 +1,12 @@
 import { inputAttributes } from '../../policy/inputs';
 import { pick, type Values } from '../../policy/records';
 import type { Resource, Snapshot } from '../../resources/resource';
+import { Secrecy, type Properties } from '../secrecy';
 import type { Request, Struct } from './messages';
 import { readPendingId } from './preview';
-import { decodeProperties, encodeProperties, type Properties } from './properties';
+import { decodeProperties, encodeProperties } from './properties';
 import { Reporter } from './reporter';
 import type { Run } from './run';
-import { MASK, Secrecy } from './secrecy';
 
 /** Marks the inputs that an import found. The program's own replace them at the first `pulumi up`. */
 const IMPORTED = '__imported';
@@ -43,10 +43,8 @@ export class ResourceCall {
     };
   }
 
-  /** Pulumi cannot keep an id secret, so one that would tell a secret is left out wherever nothing needs it. */
   idOf(state: Values): string {
-    const id = String(state.id);
-    return !this.resource.deletesFirst && this.secrecy.isToldBy(id) ? MASK : id;
+    return this.secrecy.idOf(this.resource, state);
   }
 
   encode(values: Values): Struct {

@@ -3,8 +3,8 @@ import { CAMEL_CASE } from '../../policy/dialect';
 import { HostwardError } from '../../policy/errors';
 import type { Plan } from '../../resources/resource';
 import { Session } from '../../resources/session';
+import type { Properties } from '../secrecy';
 import type { Engine } from './engine';
-import type { Properties } from './properties';
 
 /** What the plugin remembers between the calls of one run of the engine. */
 export class Run {

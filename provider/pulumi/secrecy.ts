@@ -1,13 +1,26 @@
-import { formatDuration } from '../../policy/duration';
-import { InvalidValue } from '../../policy/errors';
-import type { Finding } from '../../policy/finding';
-import type { Attribute, Attributes } from '../../policy/schema/shape';
-import { conform } from '../../policy/schema/conform';
-import { UNKNOWN } from '../../policy/unknown';
-import type { Properties } from './properties';
-import type { Run } from './run';
+import { formatDuration } from '../policy/duration';
+import { InvalidValue } from '../policy/errors';
+import { formatFinding, type Finding } from '../policy/finding';
+import type { Values } from '../policy/records';
+import type { Attribute, Attributes } from '../policy/schema/shape';
+import { conform } from '../policy/schema/conform';
+import { plural } from '../policy/text';
+import { UNKNOWN } from '../policy/unknown';
+import type { Resource } from '../resources/resource';
 
 export const MASK = '[secret]';
+
+export interface Properties {
+  values: Values;
+  /** The properties that are secret, or have a part that is. */
+  secrets: Set<string>;
+}
+
+/** What the calls of one run share. */
+interface RunSecrets {
+  readonly settings: Properties;
+  readonly secretSpellings: Set<string>;
+}
 
 function leavesOf(value: unknown): (string | number | boolean)[] {
   if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leavesOf);
@@ -47,7 +60,7 @@ export class Secrecy {
   private readonly spellings: Set<string>;
 
   constructor(
-    private readonly run: Pick<Run, 'settings' | 'secretSpellings'>,
+    private readonly run: RunSecrets,
     private readonly attributes: Attributes,
     /** The inputs in force, and then any earlier ones, which a message may still cite. */
     ...given: [Properties, ...Properties[]]
@@ -63,7 +76,7 @@ export class Secrecy {
     for (const spelling of this.spellings) run.secretSpellings.add(spelling);
   }
 
-  get hasSecretInput(): boolean {
+  private get hasSecretInput(): boolean {
     return this.inputs.length > 0;
   }
 
@@ -73,9 +86,14 @@ export class Secrecy {
     return this.attributes[name]?.presence === 'computed' ? this.hasSecretInput : this.inputs.includes(name);
   };
 
-  /** Whether `text` holds a secret of this call. */
-  isToldBy(text: string): boolean {
-    return masked(text, this.spellings) !== text;
+  /** Pulumi cannot keep an id secret, so one that would tell a secret is left out wherever nothing needs it. */
+  idOf({ deletesFirst }: Resource, state: Values): string {
+    const id = String(state.id);
+    return !deletesFirst && masked(id, this.spellings) !== id ? MASK : id;
+  }
+
+  describeWrites(writes: readonly string[]): string {
+    return this.hasSecretInput ? `Changes the policy of ${plural(writes.length, 'VM')}.` : writes.join('\n');
   }
 
   /** With every secret of the run masked, since a finding on one resource may speak of another. */
@@ -83,13 +101,13 @@ export class Secrecy {
     return masked(text, this.run.secretSpellings);
   }
 
-  conceal(finding: Finding): Finding {
+  describe(finding: Finding): string {
     const { attribute, message, fix, waived } = finding;
     const [outermost = ''] = attribute.split(/[.[]/);
     // A finding on a secret would give it away even masked, by its reason or by the nearest legal value.
     const told = this.inputs.includes(outermost)
       ? { message: 'Its secret value breaks this rule.', fix: 'Give it as plain text to see why.' }
       : { message: this.mask(message), fix: this.mask(fix) };
-    return { ...finding, ...told, waived: waived && this.mask(waived) };
+    return formatFinding({ ...finding, ...told, waived: waived && this.mask(waived) });
   }
 }
