@@ -53,7 +53,7 @@ function judgeResource(resource: StackResource, links: Links, dialect: Dialect):
 function likenessOf({ kind, values, replaced }: StackResource): string | undefined {
   if (kind.own || kind.inherits || replaced) return undefined;
   const judged = rewrite(pick(values, keysOf(kind.judged)), (part) => (part === UNKNOWN ? '\0' : undefined));
-  return JSON.stringify([kind.model.cloud, kind.role, judged]);
+  return JSON.stringify([kind.model.cloud, kind.role, typeof values.id, judged]);
 }
 
 /** Whether the resource has a sensitive value, or takes values from one that has. */

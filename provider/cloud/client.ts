@@ -26,8 +26,6 @@ export interface Vm<Machine, Policy> {
   labels: Record<string, string>;
   machine: Machine;
   policy: Policy;
-  /** The VM as its own resource would declare it. */
-  declared: Values;
   /** The instance group whose template decides this VM's settings. On Yandex Cloud only `list` can tell. */
   managedBy?: string;
   /** Where the VM itself tells of it. `MaintenanceClient.upcoming` knows for either cloud. */

@@ -337,3 +337,11 @@ describe('sensitive values', () => {
     );
   });
 });
+
+test('a legacy preemptible VM that reads back as STANDARD is fine, but may not be asked for that way', () => {
+  const values = n2({ ...T, ...SPOT, provisioning_model: 'STANDARD' });
+  const existing = change(VM, { ...values, id: 'projects/p/zones/z/instances/vm' }, { actions: ['no-op'] });
+  expect(linesOf(check(plan([existing, change('google_compute_instance.new', values)])))).toEqual([
+    'google_compute_instance.new gce/provisioning-model provisioning_model',
+  ]);
+});

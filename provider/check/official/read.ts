@@ -1,6 +1,7 @@
 /** The one reader of the official providers' VMs, templates and node groups. */
 import type { Dialect } from '../../policy/dialect';
 import type { Finding } from '../../policy/finding';
+import { asRequested } from '../../policy/gce/machine';
 import { readInputs } from '../../policy/inputs';
 import { isRecord, keysOf, mapValues, pick, type Values } from '../../policy/records';
 import { containsUnknown, UNKNOWN } from '../../policy/unknown';
@@ -71,8 +72,9 @@ export function readOfficialVm(
   const findings = [...own.findings, ...checkSpelling(kind.model.cloud, own.values, dialect)];
 
   let values = withScratchDisks(own.values);
+  const exists = typeof given.id === 'string';
   // A VM that exists has all its values, whatever has become of its template.
-  if (kind.inherits && typeof given.id !== 'string') {
+  if (kind.inherits && !exists) {
     const template = links.templateOf(resource);
     values = inherit(
       values,
@@ -81,7 +83,7 @@ export function readOfficialVm(
   }
 
   const declared = kind.model.readDeclared(values);
-  const machine: Values = declared.machine;
+  const machine: Values = exists ? asRequested(declared.machine) : declared.machine;
   machine[kind.model.typeAttribute] ??= kind.model.cloud === 'yandex' ? DEFAULT_PLATFORM : UNKNOWN;
   const group =
     typeof machine.nodeGroupName === 'string' ? links.nodeGroupNamed(machine.nodeGroupName) : undefined;

@@ -1,5 +1,5 @@
-import { declareInstance, readInstance, readNodeGroup, schedulingOf } from '../../policy/gce/api';
-import type { GceMachine } from '../../policy/gce/machine';
+import { readInstance, readNodeGroup, schedulingOf } from '../../policy/gce/api';
+import { asRequested, type GceMachine } from '../../policy/gce/machine';
 import type { GcePolicy } from '../../policy/gce/policy';
 import { joinGceVmId, lastSegment, splitGceVmId } from '../../policy/gce/vm-id';
 import { pick } from '../../policy/records';
@@ -34,6 +34,7 @@ function toVm(project: string, instance: Instance): GceVm {
   const creator = instance.metadata?.items?.find(({ key }) => key === 'created-by')?.value;
   const upcoming = instance.resourceStatus?.upcomingMaintenance;
   const id = joinGceVmId({ project, zone, name });
+  const { machine, policy } = interpret(id, () => readInstance(instance));
   return {
     id,
     uid: instance.id,
@@ -43,7 +44,8 @@ function toVm(project: string, instance: Instance): GceVm {
     status,
     stopped: STOPPED.includes(status),
     labels,
-    ...interpret(id, () => ({ ...readInstance(instance), declared: declareInstance(instance) })),
+    machine: asRequested(machine),
+    policy,
     managedBy: creator?.includes('/instanceGroupManagers/') ? lastSegment(creator) : undefined,
     preferences: pick(instance.scheduling ?? {}, ['maintenanceInterval', 'maintenanceFreezeDurationHours']),
     upcoming: upcoming && {

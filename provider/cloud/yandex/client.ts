@@ -1,4 +1,4 @@
-import { declareInstance, readInstance, requestFieldsOf } from '../../policy/yandex/api';
+import { readInstance, requestFieldsOf } from '../../policy/yandex/api';
 import type { YandexMachine } from '../../policy/yandex/machine';
 import type { YandexPolicy } from '../../policy/yandex/policy';
 import { instancePath } from '../../policy/yandex/vm-id';
@@ -24,7 +24,7 @@ function toVm(instance: Instance): YandexVm {
     status,
     stopped: status === 'STOPPED',
     labels,
-    ...interpret(id, () => ({ ...readInstance(instance), declared: declareInstance(instance) })),
+    ...interpret(id, () => readInstance(instance)),
   };
 }
 

@@ -26,7 +26,7 @@ export interface ApiNodeGroup {
 }
 
 /** The instance as its resource would declare it. Throws `InvalidValue`. */
-export function declareInstance(instance: ApiInstance): DeclaredGceVm {
+function declareInstance(instance: ApiInstance): DeclaredGceVm {
   const { guestAccelerators = [], disks = [] } = instance;
   return conform(DECLARED_GCE_VM, {
     ...instance,

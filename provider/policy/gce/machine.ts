@@ -44,6 +44,14 @@ export function isSpot(machine: GceMachine): boolean {
   return machine.preemptible ?? machine.provisioningModel === 'SPOT';
 }
 
+/** For a VM that exists. A legacy preemptible one may read back as STANDARD, though no request may say that. */
+export function asRequested<Machine extends object>(machine: Machine): Machine {
+  const { preemptible, provisioningModel } = machine as GceMachine;
+  return preemptible === true && provisioningModel === 'STANDARD'
+    ? { ...machine, provisioningModel: undefined }
+    : machine;
+}
+
 export const hasTimeLimit = (machine: GceMachine): boolean =>
   machine.maxRunSeconds !== undefined || machine.terminationTime !== undefined;
 

@@ -18,7 +18,7 @@ export interface ApiInstance {
 }
 
 /** The instance as its resource would declare it. Throws `InvalidValue`. */
-export function declareInstance(instance: ApiInstance): DeclaredYandexVm {
+function declareInstance(instance: ApiInstance): DeclaredYandexVm {
   return conform(DECLARED_YANDEX_VM, {
     ...instance,
     resources: { gpus: instance.resources?.gpus ?? 0 },
