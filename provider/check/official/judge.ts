@@ -1,8 +1,8 @@
 import type { Dialect } from '../../policy/dialect';
 import { blocks, type Finding } from '../../policy/finding';
-import { GROUP_RULES } from '../../policy/gce/rules/node-group';
+import { GROUP_RULES, judgeGroup } from '../../policy/gce/rules/node-group';
 import type { Values } from '../../policy/records';
-import { judge, type Rule } from '../../policy/rule';
+import { judge } from '../../policy/rule';
 import { fieldAtFault } from '../../resources/judging';
 import type { Links } from '../links';
 import type { Gap, StackResource } from '../stack';
@@ -19,7 +19,7 @@ const GROUP_RULE_IDS = GROUP_RULES.map(({ id }) => id);
 
 export function judgeNodeGroup(group: StackResource, dialect: Dialect): Verdict {
   const { findings, nodeGroup } = readNodeGroup(group, dialect);
-  const judgement = judge(GROUP_RULES as Rule<object, object>[], { nodeGroup }, {}, dialect);
+  const judgement = judgeGroup(nodeGroup, dialect);
   return {
     findings: [...findings, ...judgement.findings],
     undecided: judgement.deferred.length > 0 ? awaiting(group, dialect) : undefined,

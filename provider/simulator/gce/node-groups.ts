@@ -3,9 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { CAMEL_CASE } from '../../policy/dialect';
 import { refuseIfBlocked } from '../../policy/finding';
 import { readNodeGroup } from '../../policy/gce/api';
-import { NODE_GROUP_RULES } from '../../policy/gce/rules/node-group';
-import { judge } from '../../policy/rule';
-import { UNKNOWN } from '../../policy/unknown';
+import { judgeGroup } from '../../policy/gce/rules/node-group';
 import { expectShape, withoutNulls } from '../api/body';
 import { ApiError } from '../api/errors';
 import type { Change, Route } from '../api/route';
@@ -22,14 +20,7 @@ const MOST_NODES = 100;
 
 function planSave(world: World, type: string, place: Place, group: NodeGroup): Change {
   const nodeGroup = readNodeGroup(group);
-  const anyPolicy = {
-    onHostMaintenance: UNKNOWN,
-    automaticRestart: UNKNOWN,
-    hostErrorTimeout: UNKNOWN,
-  } as const;
-  refuseIfBlocked(
-    judge(NODE_GROUP_RULES, { machineType: UNKNOWN, nodeGroup }, anyPolicy, CAMEL_CASE).findings,
-  );
+  refuseIfBlocked(judgeGroup(nodeGroup, CAMEL_CASE).findings);
   for (const vm of type === 'patch' ? world.vms.rows(`${zonePath(place)}/`) : []) {
     const reading = readGceVm(world, vm as GceVm);
     if (reading.machine.nodeGroupName !== group.name) continue;

@@ -1,3 +1,5 @@
+import type { Dialect } from '../../dialect';
+import { judge, type Judgement, type Rule } from '../../rule';
 import { either, quote } from '../../text';
 import { nameOf } from '../machine';
 import { migrationObstacle } from '../traits';
@@ -62,3 +64,8 @@ const immobileInNodeGroup: GceRule = {
 export const GROUP_RULES: GceRule[] = [nodeGroupSize, nodeGroupWindow];
 
 export const NODE_GROUP_RULES: GceRule[] = [...GROUP_RULES, immobileInNodeGroup];
+
+/** A group by itself, with no VM in it. Any of its members may be unknown. */
+export function judgeGroup(nodeGroup: object, dialect: Dialect): Judgement {
+  return judge(GROUP_RULES as Rule<object, object>[], { nodeGroup }, {}, dialect);
+}
