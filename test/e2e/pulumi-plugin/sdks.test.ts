@@ -61,10 +61,15 @@ const isRelease = engine && existsSync(path.join(realpathSync(engine), '../pulum
     }
   });
 
-  test('Node.js runs a stack', async () => {
+  test('Node.js compiles, and runs a stack', async () => {
     const stack = await generate('nodejs');
-    stack.write(`require(${JSON.stringify(require.resolve('tsx/cjs'))});
-      const { gce } = require('./sdk/nodejs');
+    // Only tsc will do: the SDK redefines its own `exports`, which esbuild's output does not allow for.
+    const types = ['--typeRoots', path.join(ROOT, 'node_modules/@types'), '--types', 'node'];
+    const tsc = [require.resolve('typescript/bin/tsc'), '--outDir', '.', '--skipLibCheck', ...types];
+    const compiled = await run(process.execPath, tsc, { cwd: stack.path('sdk/nodejs') });
+    expect(compiled).toMatchObject({ code: 0, output: '' });
+
+    stack.write(`const { gce } = require('./sdk/nodejs');
       const vm = new gce.SimulatedInstance('vm', {
         project: 'demo', zone: 'us-central1-a', name: 'web', machineType: 'e2-medium',
       });
