@@ -1,4 +1,4 @@
-import { build, type BuildOptions, type Metafile } from 'esbuild';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import manifest from '../package.json';
 import { writeLicences } from './licences';
 import { ROOT } from './root';
@@ -12,7 +12,6 @@ const ENTRY_POINTS: Record<string, string> = {
   testing: 'sdk/testing/index.ts',
   watch: 'sdk/watch/index.ts',
   cli: 'provider/cli/main.ts',
-  'hostward-watch': 'provider/cli/guest/standalone.ts',
 };
 
 /** What `hostward install` copies out of the package. */
@@ -22,6 +21,24 @@ const PLUGINS: Record<string, string> = {
 };
 
 const LIBRARIES = Object.keys(manifest.dependencies);
+
+/** Large, and seldom needed. Node would parse them at every start, so each is a file beside the bundles. */
+const SELDOM_NEEDED = ['jose', 'prom-client', 're2js', 'yaml'];
+
+const seldomNeededBeside: Plugin = {
+  name: 'seldom-needed',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${SELDOM_NEEDED.join('|')})$`) }, ({ path }) => ({
+      path: `./libraries/${path}.js`,
+      external: true,
+    }));
+  },
+};
+
+const entryPointsOf = (libraries: string[]): Record<string, string> =>
+  Object.fromEntries(libraries.map((name) => [name, require.resolve(name)]));
+
+const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
 
 const bundles: Promise<{ metafile: Metafile }>[] = [];
 
@@ -44,7 +61,10 @@ function bundle(outdir: string, entryPoints: Record<string, string>, options?: B
   bundles.push(building);
 }
 
-bundle('dist', ENTRY_POINTS);
+bundle('dist', ENTRY_POINTS, { plugins: [seldomNeededBeside] });
+bundle('dist/libraries', entryPointsOf(SELDOM_NEEDED), COMPACT);
+// The watcher that is copied to a VM is one file.
+bundle('dist', { 'hostward-watch': 'provider/cli/guest/standalone.ts' });
 // The fork has CDKTF's interface under another name.
 bundle('dist', { cdktn: 'sdk/cdktf/index.ts' }, { alias: { cdktf: 'cdktn' } });
 
@@ -52,16 +72,8 @@ bundle('dist', { cdktn: 'sdk/cdktf/index.ts' }, { alias: { cdktf: 'cdktn' } });
 // small, and has beside it, as one file each, the libraries that are otherwise installed or seldom needed.
 // lmdb is pinned in package.json: its code is bundled here, and its binary is taken from the installed package.
 const BESIDE_PLUGINS = [...LIBRARIES, 'jose', 're2js'];
-const COMPACT: BuildOptions = { minifyWhitespace: true, minifySyntax: true };
 bundle('dist/plugins', PLUGINS, { ...COMPACT, external: BESIDE_PLUGINS });
-bundle(
-  'dist/plugins/libraries',
-  Object.fromEntries(BESIDE_PLUGINS.map((name) => [name, require.resolve(name)])),
-  {
-    ...COMPACT,
-    external: [],
-  },
-);
+bundle('dist/plugins/libraries', entryPointsOf(BESIDE_PLUGINS), { ...COMPACT, external: [] });
 
 void Promise.all(bundles).then((built) => writeLicences(built.map(({ metafile }) => metafile)));
 

@@ -36,7 +36,10 @@ async function bothOn(
   ourSource: string,
 ): Promise<{ server: Server; ours: Workspace; peer: Workspace }> {
   const server = await serveStore(emptyStore());
-  const peer = await workspace(withGoogle(server.url, instances(count)));
+  // The peer asks for its metadata at every start, and would back off from an address that does not answer.
+  const peer = await workspace(withGoogle(server.url, instances(count)), {
+    GCE_METADATA_HOST: new URL(server.url).host,
+  });
   const ours = await workspace(withHostward(server.url, ourSource));
   // The peer pauses for seconds after each create, which only setting up has to sit through.
   await run(peer.apply('-parallelism=200'));

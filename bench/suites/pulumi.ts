@@ -20,6 +20,14 @@ const policies = (count: number): string =>
 const empties = (count: number): string => `const provider = { create: async () => ({ id: 'empty' }) };
 for (let i = 0; i < ${count}; i++) new pulumi.dynamic.Resource(provider, 'empty-' + i, {});`;
 
+/** The floor: a provider that does nothing either, but whose resources hold as much as a policy does. */
+const loadedEmpties = (count: number): string => `
+const { outcome } = require('hostward').gce.assess({ machineType: 'n2-standard-4' });
+const effective = { onHostMaintenance: 'MIGRATE', automaticRestart: true, hostErrorTimeout: '2m' };
+const provider = { create: async (inputs) => ({ id: 'empty', outs: inputs }) };
+${JSON.stringify(vmIds(count))}.forEach((instance, i) =>
+  new pulumi.dynamic.Resource(provider, 'empty-' + i, { instance, hostErrorTimeout: 120, backend: 'cloud', uniqueId: '1', effective, outcome }));`;
+
 /** Brings a stack up, and gives its preview. */
 async function previewOf(
   program: string,
@@ -60,16 +68,23 @@ async function* compare(
 ): AsyncGenerator<Row> {
   const server = await serveStore(await storeWith(vms));
   const dynamic = await previewOf(program, server.url);
-  const [ours, empty, plugin, withPack] = await sideBySide(
-    3,
+  const [ours, empty, floor, plugin, withPack] = await sideBySide(
+    7,
     seconds(dynamic),
     seconds(await previewOf(empties(resources), server.url)),
+    seconds(await previewOf(loadedEmpties(resources), server.url)),
     seconds(await previewOf(program, server.url, 'plugin')),
     seconds({ ...dynamic, argv: [...dynamic.argv, '--policy-pack', 'policy'] }),
   );
   server.stop();
   const beside: Row['beside'] = [`${resources} empty`, empty];
   yield { work: `\`pulumi preview\`, ${work}`, unit: 's', ours, beside, target: { atMost } };
+  yield {
+    work: "The same beside empty ones with a policy's outputs",
+    unit: 's',
+    ours,
+    beside: ['those', floor],
+  };
   yield { work: 'The same through the plugin', unit: 's', ours: plugin, beside };
   yield { work: 'The same with the policy pack', unit: 's', ours: withPack, beside: ['without', ours] };
 }

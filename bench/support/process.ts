@@ -17,10 +17,13 @@ export interface Command {
 export const node = (...args: string[]): Command => ({ argv: [process.execPath, ...args] });
 export const hostward = (...args: string[]): Command => node(path.join(ROOT, 'dist/cli.js'), ...args);
 
-const OFFLINE = {
+const ENVIRONMENT = {
+  ...process.env,
   GCE_METADATA_HOST: '127.0.0.1:1',
   CHECKPOINT_DISABLE: '1',
   PULUMI_SKIP_UPDATE_CHECK: 'true',
+  // Reading extra certificates can triple the start of Node.js, which would flatter every ratio to it.
+  NODE_EXTRA_CA_CERTS: undefined,
 };
 const SCRATCH = mkdtempSync(path.join(tmpdir(), 'hw-bench-'));
 const children = new Set<ChildProcessWithoutNullStreams>();
@@ -42,7 +45,7 @@ export function directoryWith(files: Record<string, string> = {}): string {
 }
 
 export function start({ argv: [program = '', ...args], cwd, env }: Command): ChildProcessWithoutNullStreams {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...OFFLINE, ...env } });
+  const child = spawn(program, args, { cwd, env: { ...ENVIRONMENT, ...env } });
   children.add(child);
   return child.on('exit', () => children.delete(child));
 }

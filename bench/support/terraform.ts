@@ -51,10 +51,14 @@ export interface Workspace {
   apply: (...args: string[]) => Command;
 }
 
-export async function workspace(source: string): Promise<Workspace> {
+export async function workspace(source: string, settings: Command['env'] = {}): Promise<Workspace> {
   const terraform = await engine('terraform');
   const cwd = directoryWith({ 'main.tf': source });
-  const env = { TF_CLI_CONFIG_FILE: await (configuration ??= configureMirrors()), TF_INPUT: '0' };
+  const env = {
+    TF_CLI_CONFIG_FILE: await (configuration ??= configureMirrors()),
+    TF_INPUT: '0',
+    ...settings,
+  };
   const command = (...args: string[]): Command => ({ argv: [terraform, ...args], cwd, env });
   await run(command('init'));
   return {

@@ -18,8 +18,8 @@ export interface Vm<Machine, Policy> {
   uid: string;
   name: string;
   zone: string;
-  /** What `neighbours` lists it under. */
-  home: string;
+  /** Its project or folder. */
+  scope: string;
   /** In the cloud's own words. */
   status: string;
   stopped: boolean;
@@ -55,7 +55,7 @@ export interface VmClient<Machine, Policy> {
   /** Every VM that is selected, or an error: never a part of them. After each page, `onPage` gets their count so far. */
   list(selector: Selector, onPage?: (count: number) => void): Promise<Vm<Machine, Policy>[]>;
   /** Page by page, the VMs that one listing gives together. */
-  neighbours(home: string): AsyncIterator<Vm<Machine, Policy>[]>;
+  neighbours(scope: string): AsyncIterator<Vm<Machine, Policy>[]>;
   /**
    * Reads the VM afresh, asks `decide` which fields it should have, writes those that differ, waits, and
    * reads it back. Resolves to nothing if there is no such VM.

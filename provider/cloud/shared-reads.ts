@@ -4,7 +4,7 @@ import { CloudError } from './errors';
 
 const READS_AT_ONCE = 8;
 /** So many single reads pay for one page, which bounds the waste where most of a listing is not wanted. */
-const READS_PER_PAGE = 4;
+const READS_PER_PAGE = 3;
 const FRESH_FOR_MS = 30_000;
 
 interface Listing<Item> {
@@ -13,7 +13,7 @@ interface Listing<Item> {
 }
 
 /**
- * Reads for plans, in which many VMs cost few requests: once several VMs of one zone or folder have been
+ * Reads for plans, in which many VMs cost few requests: once several VMs of one project or folder have been
  * asked for, the rest come from its listing. A VM that no listing shows is still read by itself, so a
  * listing never makes one count as gone. Writes do not come this way.
  */
@@ -35,14 +35,14 @@ export class SharedReads<Machine, Policy> {
       this.listed.delete(id);
       if (entry && Date.now() - entry.at < FRESH_FOR_MS) return entry.vm;
       const vm = await this.client.get(id);
-      if (vm) this.countRead(vm.home);
+      if (vm) this.countRead(vm.scope);
       return vm;
     });
   }
 
-  private countRead(home: string): void {
-    const listing = this.listings.get(home) ?? { pages: this.client.neighbours(home), reads: 0 };
-    this.listings.set(home, listing);
+  private countRead(scope: string): void {
+    const listing = this.listings.get(scope) ?? { pages: this.client.neighbours(scope), reads: 0 };
+    this.listings.set(scope, listing);
     if (this.loading || ++listing.reads % READS_PER_PAGE !== 0) return;
     this.loading = this.loadPage(listing).finally(() => (this.loading = undefined));
   }

@@ -3,15 +3,14 @@
 export interface RunContext {
   urn: string;
   preview: boolean;
+  /** The names of the secret inputs, if there are any: the engine hands them over as plain values. */
+  secrets?: string[];
   /** The stack's `hostward:simulator`. */
   simulator?: string;
 }
 
 /** The input that holds the `RunContext`. `check` takes it out, so it never reaches state. */
 export const RUN_CONTEXT = '__run';
-
-/** The input and output that names the secret inputs, if there are any: the engine hands them over as plain values. */
-export const SECRET_INPUTS = '__secrets';
 
 /** The input that holds a dynamic provider's code. */
 export const PROVIDER_CODE = '__provider';

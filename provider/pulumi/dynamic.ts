@@ -10,7 +10,7 @@ import { PartialApply, type Resource, type Snapshot } from '../resources/resourc
 import { resourceNamed } from '../resources/resources';
 import { Session } from '../resources/session';
 import { asInputs, bulkDiffers, onlyKnown } from './checked-inputs';
-import { PROVIDER_CODE, RUN_CONTEXT, SECRET_INPUTS, type RunContext } from './dynamic-stub';
+import { PROVIDER_CODE, RUN_CONTEXT, type RunContext } from './dynamic-stub';
 import { logToEngine } from './engine-log';
 import { simulatedNotice } from './notice';
 import { Secrecy } from './secrecy';
@@ -19,6 +19,9 @@ import { fromPulumi, toPulumi } from './values';
 /** The input that lists what an update will write. It stays in state, so only what this process planned counts. */
 const WRITES = 'writes';
 const plannedWrites = new Set<string>();
+
+/** The input and output that keeps the context's `secrets` for the calls after `check`. */
+const SECRET_INPUTS = '__secrets';
 
 const run = { settings: { values: {}, secrets: new Set<string>() }, secretSpellings: new Set<string>() };
 const sessions = new Map<string | undefined, Session>();
@@ -115,10 +118,13 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
   }
 
   return {
-    check: (olds, news) =>
-      check(olds, news).catch((error: unknown) => ({
+    check(olds, given) {
+      const { secrets } = given[RUN_CONTEXT] as RunContext;
+      const news = { ...given, ...(secrets && { [SECRET_INPUTS]: secrets }) };
+      return check(olds, news).catch((error: unknown) => ({
         failures: [{ property: '', reason: forUser(error, secrecyOf(news)).message }],
-      })),
+      }));
+    },
 
     diff(_id, outputs, inputs) {
       const planned = mapValues(attributes, (attribute, name) =>

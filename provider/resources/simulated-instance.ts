@@ -136,7 +136,7 @@ export function simulatedInstance(driver: InstanceDriver): Resource {
       requireSimulator(session);
       const vm = await get(session, model.parseVmId(reference));
       const identity = {
-        [SCOPES[model.cloud].name]: driver.scopeOf(vm),
+        [SCOPES[model.cloud].name]: vm.scope,
         [driver.zone.name]: vm.zone === driver.zone.attribute.default ? undefined : vm.zone,
         name: vm.name,
         [model.typeAttribute]: vm.machine[model.typeAttribute],

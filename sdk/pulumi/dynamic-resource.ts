@@ -1,7 +1,7 @@
 import * as pulumi from '@pulumi/pulumi';
 import { mapValues, type Values } from '../../provider/policy/records';
 import type { Shape } from '../../provider/policy/schema/shape';
-import { PROVIDER_CODE, providerStub, RUN_CONTEXT, SECRET_INPUTS } from '../../provider/pulumi/dynamic-stub';
+import { PROVIDER_CODE, providerStub, RUN_CONTEXT } from '../../provider/pulumi/dynamic-stub';
 import { resourceNamed } from '../../provider/resources/resources';
 
 /**
@@ -38,14 +38,21 @@ export abstract class DynamicResource extends pulumi.CustomResource {
     const props = {
       ...Object.fromEntries(outputs.map((key) => [key, undefined])),
       ...inputs,
-      [SECRET_INPUTS]: secretsAmong(inputs),
       [PROVIDER_CODE]: providerStub(kind),
       [RUN_CONTEXT]: {
         urn: urnOf(name, type, opts.parent),
+        secrets: secretsAmong(inputs),
         preview: pulumi.runtime.isDryRun(),
         simulator: new pulumi.Config('hostward').get('simulator'),
       },
     };
-    super(type, name, props, opts);
+    // Pulumi formats three stack traces for each property, to explain leaked promises. That is a fifth of a preview.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 1;
+    try {
+      super(type, name, props, opts);
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
   }
 }

@@ -38,7 +38,7 @@ async function step(title, work) {
 
 async function exercise({ cloud, vm }, { field, values }) {
   await step('the listing shows the VM as a read of its own does', async () => {
-    const scope = cloud.model.cloud === 'gce' ? vm.id.split('/')[1] : vm.home;
+    const scope = vm.scope;
     const { vms } = await survey(cloud, { scope, zones: [vm.zone], labels: vm.labels });
     assert.deepEqual(vms.find(({ id }) => id === vm.id)?.outcome, cloud.model.outcome(vm.machine, vm.policy));
   });

@@ -12,7 +12,6 @@ import {
   INSTANCE,
   INSTANCE_FIELDS,
   NODE_GROUP,
-  ZONE_PAGE,
   type Instance,
   type NodeGroupReply,
 } from './replies';
@@ -28,6 +27,8 @@ function labelFilter(labels: Selector['labels'] = {}): string | undefined {
   return plain.map(([key, value]) => `(labels.${key} = "${value}")`).join(' ') || undefined;
 }
 
+const listing = (project: string): string => `list the VMs of project ${project}`;
+
 function toVm(project: string, instance: Instance): GceVm {
   const { name, status, labels = {} } = instance;
   const zone = lastSegment(instance.zone);
@@ -40,7 +41,7 @@ function toVm(project: string, instance: Instance): GceVm {
     uid: instance.id,
     name,
     zone,
-    home: `projects/${project}/zones/${zone}`,
+    scope: project,
     status,
     stopped: STOPPED.includes(status),
     labels,
@@ -88,56 +89,55 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
     return this.search({ scope: project }, `name = ${JSON.stringify(name)}`);
   }
 
+  async *neighbours(project: string): AsyncGenerator<GceVm[]> {
+    for await (const { vms } of this.pages(project))
+      yield await Promise.all(vms.map((vm) => this.withNodeGroup(vm)));
+  }
+
   private async search(
     selector: Selector,
     filter?: string,
     onPage?: (count: number) => void,
   ): Promise<GceVm[]> {
-    const project = selector.scope;
-    const purpose = `list the VMs of project ${project}`;
-    const query = {
-      maxResults: PAGE_SIZE,
-      returnPartialSuccess: 'true',
-      filter,
-      fields: `items/*/instances(${INSTANCE_FIELDS}),items/*/warning/code,unreachables,nextPageToken`,
-    };
-    const request = {
-      purpose,
-      permission: 'compute.instances.list',
-      path: `/projects/${project}/aggregated/instances`,
-    };
-    const vms: GceVm[] = [];
-    for await (const page of this.api.pages({ ...request, query, reply: AGGREGATED_PAGE })) {
-      const zones = Object.entries(page.items ?? {});
-      const warned = zones.filter(([, { warning }]) => warning?.code === 'UNREACHABLE').map(([zone]) => zone);
-      const missing = [...new Set([...(page.unreachables ?? []), ...warned].map(lastSegment))].filter(
+    const selected: GceVm[] = [];
+    for await (const { vms, unreachable } of this.pages(selector.scope, filter)) {
+      const missing = unreachable.filter(
         (place) => selector.zones?.some((zone) => `${zone}-`.startsWith(`${place}-`)) ?? true,
       );
       if (missing.length > 0) {
-        const message = `Could not ${purpose}: ${missing.join(', ')} cannot be reached, so the listing would lack its VMs. Try again later, or select other zones.`;
+        const message = `Could not ${listing(selector.scope)}: ${missing.join(', ')} cannot be reached, so the listing would lack its VMs. Try again later, or select other zones.`;
         throw new CloudError('unreachable', message);
       }
-      const instances = zones.flatMap(([, zone]) => zone.instances ?? []);
-      vms.push(
-        ...instances.map((instance) => toVm(project, instance)).filter((vm) => isSelected(vm, selector)),
-      );
-      onPage?.(vms.length);
+      selected.push(...vms.filter((vm) => isSelected(vm, selector)));
+      onPage?.(selected.length);
     }
-    return Promise.all(vms.map((vm) => this.withNodeGroup(vm)));
+    return Promise.all(selected.map((vm) => this.withNodeGroup(vm)));
   }
 
-  async *neighbours(home: string): AsyncGenerator<GceVm[]> {
-    const [, project = ''] = home.split('/');
+  /** The VMs of all zones, with the zones and regions that did not answer. */
+  private async *pages(
+    project: string,
+    filter?: string,
+  ): AsyncGenerator<{ vms: GceVm[]; unreachable: string[] }> {
     const request = {
-      purpose: `list the VMs of ${home}`,
+      purpose: listing(project),
       permission: 'compute.instances.list',
-      path: `/${home}/instances`,
+      path: `/projects/${project}/aggregated/instances`,
+      query: {
+        maxResults: PAGE_SIZE,
+        returnPartialSuccess: 'true',
+        filter,
+        fields: `items/*/instances(${INSTANCE_FIELDS}),items/*/warning/code,unreachables,nextPageToken`,
+      },
+      reply: AGGREGATED_PAGE,
     };
-    const query = { maxResults: PAGE_SIZE, fields: `items(${INSTANCE_FIELDS}),nextPageToken` };
-    for await (const page of this.api.pages({ ...request, query, reply: ZONE_PAGE })) {
-      yield await Promise.all(
-        (page.items ?? []).map((instance) => this.withNodeGroup(toVm(project, instance))),
-      );
+    for await (const page of this.api.pages(request)) {
+      const zones = Object.entries(page.items ?? {});
+      const warned = zones.filter(([, { warning }]) => warning?.code === 'UNREACHABLE').map(([zone]) => zone);
+      yield {
+        vms: zones.flatMap(([, zone]) => zone.instances ?? []).map((instance) => toVm(project, instance)),
+        unreachable: [...new Set([...(page.unreachables ?? []), ...warned].map(lastSegment))],
+      };
     }
   }
 
@@ -164,7 +164,7 @@ export class GceClient implements VmClient<GceMachine, GcePolicy> {
   private async withNodeGroup(vm: GceVm): Promise<GceVm> {
     const name = vm.machine.nodeGroupName;
     if (name === undefined) return vm;
-    const path = `/${vm.home}/nodeGroups/${encodeURIComponent(name)}`;
+    const path = `/projects/${vm.scope}/zones/${vm.zone}/nodeGroups/${encodeURIComponent(name)}`;
     if (!this.nodeGroups.has(path)) {
       const request = {
         purpose: `read node group ${name}`,

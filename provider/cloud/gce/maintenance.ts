@@ -22,11 +22,11 @@ export const gceMaintenance = (api: GceApi): MaintenanceClient<GceMachine, GcePo
   reportsMoves: true,
   takesTime: false,
 
-  async events({ id, uid, home }) {
+  async events({ id, uid, scope, zone }) {
     const request = {
       purpose: `list the operations of VM ${id}`,
       permission: 'compute.zoneOperations.list',
-      path: `/${home}/operations`,
+      path: `/projects/${scope}/zones/${zone}/operations`,
       // By unique id, which leaves out an earlier VM of the same name.
       query: { maxResults: PAGE_SIZE, filter: `targetId = ${uid}` },
       reply: OPERATION_PAGE,

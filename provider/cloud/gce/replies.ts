@@ -49,8 +49,6 @@ export const INSTANCE_FIELDS = Object.keys(INSTANCE.shape)
   .map((name) => NARROWED[name] ?? name)
   .join(',');
 
-export const ZONE_PAGE = z.object({ items: list(INSTANCE), nextPageToken: text });
-
 export const AGGREGATED_PAGE = z.object({
   items: z.optional(
     z.record(

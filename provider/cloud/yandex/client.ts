@@ -20,7 +20,7 @@ function toVm(instance: Instance): YandexVm {
     uid: id,
     name,
     zone: instance.zoneId,
-    home: instance.folderId,
+    scope: instance.folderId,
     status,
     stopped: status === 'STOPPED',
     labels,

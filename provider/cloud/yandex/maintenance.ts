@@ -86,7 +86,7 @@ export const yandexMaintenance = (api: YandexApi): MaintenanceClient<YandexMachi
     // No other VM gets tasks, so no other needs the permission to list them.
     const [first, second] = vms.filter(({ machine }) => hasGpu(machine));
     if (!first) return new Map();
-    const tasks = await listTasks(api, second ? { folderId: first.home } : { resourceId: first.id });
+    const tasks = await listTasks(api, second ? { folderId: first.scope } : { resourceId: first.id });
     const ids = new Set(vms.map(({ id }) => id));
     const latestFirst = tasks
       .filter(({ status }) => OPEN.includes(status))

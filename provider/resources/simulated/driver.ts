@@ -19,7 +19,6 @@ export interface InstanceDriver {
   declare(config: Values, policy: Values): Values;
   /** The arguments of a VM that exists. */
   optionsOf(vm: LiveVm): Values;
-  scopeOf(vm: LiveVm): string;
   /** Absent where only the cloud can tell. */
   idOf(config: Values, uid?: string): string | undefined;
   findByName?(backend: Backend, config: Values): Promise<{ id: string } | undefined>;

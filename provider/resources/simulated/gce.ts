@@ -4,7 +4,7 @@ import { gceCreateBody, type NewGceVm } from '../../policy/gce/create';
 import { parseMachineType, type DeclaredGceVm } from '../../policy/gce/declared';
 import { isSpot, type GceMachine } from '../../policy/gce/machine';
 import type { GcePolicy } from '../../policy/gce/policy';
-import { joinGceVmId, splitGceVmId } from '../../policy/gce/vm-id';
+import { joinGceVmId } from '../../policy/gce/vm-id';
 import { mapValues, type Values } from '../../policy/records';
 import { required, STRING } from '../../policy/schema/shape';
 import { containsUnknown, readEach, type Readers } from '../../policy/unknown';
@@ -79,8 +79,6 @@ export const GCE_INSTANCES: InstanceDriver = {
       spot: isSpot(machine),
     };
   },
-
-  scopeOf: ({ id }) => splitGceVmId(id).project,
 
   idOf: (config) => (containsUnknown([config.project, config.zone, config.name]) ? undefined : idOf(config)),
 

@@ -49,8 +49,6 @@ export const YANDEX_INSTANCES: InstanceDriver = {
 
   optionsOf: ({ machine }) => pick(machine, Object.keys(YANDEX_ADVISOR.machineAttributes)),
 
-  scopeOf: ({ home }) => home,
-
   idOf: (_config, uid) => uid,
 
   findByName: ({ yandex }, { folderId, name }) =>
