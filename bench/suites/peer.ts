@@ -25,6 +25,13 @@ resource "hostward_gce_maintenance_policy" "vm" {
   on_host_maintenance = var.behaviour
 }`;
 
+/** The floor: a resource of the engine's own, which has no plugin, makes no request and holds one value. */
+const EMPTY = `${BEHAVIOUR}
+resource "terraform_data" "empty" {
+  count = 200
+  input = var.behaviour
+}`;
+
 const FLEET = `resource "hostward_gce_fleet_policy" "all" {
   project = "demo"
   labels  = { tier = "bench" }
@@ -87,6 +94,16 @@ export async function* manyPolicies(): AsyncGenerator<Row> {
   );
   yield speed('Terraform apply that changes 200 policies', [ourApply, peerApply], 3);
   server.stop();
+
+  const empty = await workspace(EMPTY);
+  await run(empty.apply());
+  const floor = await changing(200, empty.apply('-var', 'behaviour=TERMINATE'))();
+  yield {
+    work: 'The same beside `terraform_data`',
+    unit: 's',
+    ours: ourApply,
+    beside: ['200 of those', floor],
+  };
 }
 
 export async function* fleet(): AsyncGenerator<Row> {
