@@ -49,7 +49,7 @@ export function memberPlanner(model: Model, change: Change, dialect: Dialect): (
    * joined, one that it skipped, and one that is to keep its settings since it cannot do what is preferred.
    */
   function resets(vm: Facts): Values {
-    if (!prior || !isListedIn(prior.state, vm)) return {};
+    if (keysOf(dropped).length === 0 || !prior || !isListedIn(prior.state, vm)) return {};
     const ifKept = model.resolveIntent(vm.machine, { ...intent, ...dropped }).policy;
     const governed = keysOf(model.resolveIntent(vm.machine, dropped).policy);
     return pick(
