@@ -1,8 +1,8 @@
 /** Pulumi's form of a value: JSON, in which an unknown is an agreed string, and a secret a marked object. */
 import { isRecord, mapValues, type Values } from '../policy/records';
+import { KIND_KEY, UNKNOWN_TEXT } from '../policy/schema/pulumi-markers';
 import { UNKNOWN } from '../policy/unknown';
 
-const UNKNOWN_TEXT = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
 /** The engine has one for each type: text, a boolean, a number, a list and an object. */
 const UNKNOWN_TEXTS = new Set<unknown>([
   UNKNOWN_TEXT,
@@ -11,7 +11,6 @@ const UNKNOWN_TEXTS = new Set<unknown>([
   '6a19a0b0-7e62-4c92-b797-7f8e31da9cc2',
   'dd056dcd-154b-4c76-9bd3-c8f88648b5ff',
 ]);
-const KIND_KEY = '4dabf18193072939515e22adb298388d';
 const SECRET_KIND = '1b47061264138c4ac30d75fd1eb44270';
 
 export const isMarkedSecret = (object: Values): boolean => object[KIND_KEY] === SECRET_KIND;

@@ -1,5 +1,6 @@
 /** What `pulumi preview --json` and `pulumi stack export` print. */
 import { isRecord, keysOf, mapValues, type Values } from '../../policy/records';
+import { KIND_KEY, UNKNOWN_TEXT } from '../../policy/schema/pulumi-markers';
 import { plural } from '../../policy/text';
 import { UNKNOWN } from '../../policy/unknown';
 import { recordOf, recordsOf, rewrite, setAt, stringsOf, valueAt } from '../json';
@@ -7,8 +8,6 @@ import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Gap, type Stack, type StackResource } from '../stack';
 import { enforcesUnless, withProviderDefaults } from './program';
 
-const UNKNOWN_SENTINEL = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
-const SIGNATURE_KEY = '4dabf18193072939515e22adb298388d';
 const MASKED = '[secret]';
 
 /** The operations after which the resource is in the stack, as the step's new state has it. */
@@ -16,9 +15,7 @@ const KEEPING = ['same', 'create', 'update', 'replace', 'create-replacement', 'i
 
 /** A secret is never opened, so it is as good as unknown. */
 const asUnknown = (part: unknown): unknown =>
-  part === UNKNOWN_SENTINEL || part === MASKED || (isRecord(part) && SIGNATURE_KEY in part)
-    ? UNKNOWN
-    : undefined;
+  part === UNKNOWN_TEXT || part === MASKED || (isRecord(part) && KIND_KEY in part) ? UNKNOWN : undefined;
 
 function valuesOf(kind: Kind, properties: unknown): Values {
   const given = recordOf(properties);
