@@ -6,12 +6,12 @@ import { snakeCase } from '../../provider/policy/text';
 import { DATA_SOURCES } from '../../provider/resources/data-sources';
 import type { DataSource, Resource } from '../../provider/resources/resource';
 import { RESOURCES } from '../../provider/resources/resources';
+import { docComment } from '../doc-comment';
 import type { GeneratedFiles } from '../generate';
 
 type Declared = Resource | DataSource;
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
-const docComment = (text: string): string => `/** ${text.replaceAll('*/', '*\\/')} */`;
 
 function bindingOf(declared: Declared): { name: string; file: string } {
   const prefix = 'functionName' in declared ? 'DataHostward' : '';

@@ -4,11 +4,10 @@ import type { CloudName } from '../../provider/policy/model';
 import type { Attribute, Attributes, ObjectShape, Shape } from '../../provider/policy/schema/shape';
 import type { Resource } from '../../provider/resources/resource';
 import { RESOURCES } from '../../provider/resources/resources';
+import { docComment } from '../doc-comment';
 import type { GeneratedFiles } from '../generate';
 
 type Side = 'input' | 'output';
-
-const docComment = (text: string): string => `/** ${text.replaceAll('*/', '*\\/')} */`;
 
 /** The source of one cloud's module. */
 class Module {
@@ -88,7 +87,6 @@ class Module {
 }
 
 export function generate(): GeneratedFiles {
-  return Object.fromEntries(
-    RESOURCES.map(({ cloud }) => [`sdk/pulumi/${cloud}.ts`, new Module().source(cloud)]),
-  );
+  const clouds = [...new Set(RESOURCES.map(({ cloud }) => cloud))];
+  return Object.fromEntries(clouds.map((cloud) => [`sdk/pulumi/${cloud}.ts`, new Module().source(cloud)]));
 }

@@ -1,0 +1,1 @@
+export const docComment = (text: string): string => `/** ${text.replaceAll('*/', '*\\/')} */`;
