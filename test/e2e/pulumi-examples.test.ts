@@ -32,7 +32,7 @@ async function succeeding(work) {
 describeWith(['pulumi'], 'the Pulumi examples and pages', () => {
   test("the tour shows a refusal, each VM's outcome, drift and an event", async () => {
     const output = await succeeding(
-      run(path.join(ROOT, 'node_modules/.bin/tsx'), ['scripts/tour.ts'], { cwd: ROOT }),
+      run(process.execPath, ['--import', 'tsx', 'scripts/tour.ts'], { cwd: ROOT }),
     );
     const [refusal, up, drift, event, destroy] = output.split(/^== \d\/5/m).slice(1);
     expect(refusal).toContain(snippets('../README.md', 'text')[0].trim());

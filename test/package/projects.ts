@@ -67,6 +67,9 @@ export class Project {
   install(source) {
     // pnpm builds a git dependency only if it is told to.
     this.write('package.json', { private: true, pnpm: { onlyBuiltDependencies: [`hostward@${source}`] } });
+    // It builds in its store, which is then TMPDIR too. A long home folder leaves no room there for a socket.
+    if (this.manager === 'pnpm' && source.startsWith('git+'))
+      this.write('.npmrc', `store-dir=${path.join(scratchDirectory(), 'long'.repeat(30))}`);
     return this.add(source);
   }
 
