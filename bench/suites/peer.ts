@@ -3,7 +3,14 @@ import { emptyStore, requestsOf, serveStore } from '../support/cloud';
 import { pluginMebibytes, seconds, sideBySide, timed } from '../support/measure';
 import { run, type Command, type Server } from '../support/process';
 import type { Row } from '../support/report';
-import { BOOT_AND_NETWORK, withGoogle, withHostward, workspace, type Workspace } from '../support/terraform';
+import {
+  BOOT_AND_NETWORK,
+  emptyProvider,
+  withGoogle,
+  withHostward,
+  workspace,
+  type Workspace,
+} from '../support/terraform';
 
 const PEER = "Google's provider";
 const BEHAVIOUR = 'variable "behaviour" { default = "MIGRATE" }';
@@ -23,13 +30,6 @@ resource "hostward_gce_maintenance_policy" "vm" {
   count               = ${count}
   instance            = "projects/demo/zones/us-central1-a/instances/vm-\${count.index}"
   on_host_maintenance = var.behaviour
-}`;
-
-/** The floor: a resource of the engine's own, which has no plugin, makes no request and holds one value. */
-const EMPTY = `${BEHAVIOUR}
-resource "terraform_data" "empty" {
-  count = 200
-  input = var.behaviour
 }`;
 
 const FLEET = `resource "hostward_gce_fleet_policy" "all" {
@@ -86,24 +86,18 @@ export async function* manyPolicies(): AsyncGenerator<Row> {
   const work = 'Plugin peak memory, 200 policies';
   yield { work, unit: 'MiB', ours: ourPeak, beside: [PEER, peerPeak], target: { atMost: 0.6 } };
 
-  // Each undoes the other's change, so every run changes every VM.
-  const [peerApply, ourApply] = await sideBySide(
+  const empty = await workspace(withHostward(server.url, policies(200)), await emptyProvider());
+  const terminating = ({ apply }: Workspace): Command => apply('-var', 'behaviour=TERMINATE');
+  // The peer and we each undo the other's change, so every run changes every VM.
+  const [peerApply, ourApply, floor] = await sideBySide(
     3,
-    changing(200, peer.apply('-var', 'behaviour=TERMINATE')),
+    changing(200, terminating(peer)),
     changing(200, ours.apply()),
+    () => run(empty.apply()).then(changing(200, terminating(empty))),
   );
   yield speed('Terraform apply that changes 200 policies', [ourApply, peerApply], 3);
+  yield { work: 'The same beside an empty provider', unit: 's', ours: ourApply, beside: ['that', floor] };
   server.stop();
-
-  const empty = await workspace(EMPTY);
-  await run(empty.apply());
-  const floor = await changing(200, empty.apply('-var', 'behaviour=TERMINATE'))();
-  yield {
-    work: 'The same beside `terraform_data`',
-    unit: 's',
-    ours: ourApply,
-    beside: ['200 of those', floor],
-  };
 }
 
 export async function* fleet(): AsyncGenerator<Row> {

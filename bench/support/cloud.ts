@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { CloudName } from '../../provider/policy/model';
+import { LATENCY_MS } from './latency';
 import { directoryWith, hostward, run, serve, type Server } from './process';
 
 const MACHINES: Record<CloudName, object[]> = {
@@ -37,7 +38,7 @@ export async function storeWith(count: number, cloud?: CloudName): Promise<strin
   return store;
 }
 
-export const serveStore = (store: string, latencyMs = 50): Promise<Server> =>
+export const serveStore = (store: string, latencyMs = LATENCY_MS): Promise<Server> =>
   serve(hostward('sim', 'serve', '--port', '0', '--latency', String(latencyMs), '--simulator', store));
 
 /** How many requests the clouds' APIs get while `work` runs. */

@@ -1,6 +1,9 @@
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { build } from 'esbuild';
 import type { EngineName } from '../../scripts/engines/engines';
 import { ensureEngine } from '../../scripts/engines/install';
+import { ROOT } from '../../scripts/root';
 import { directoryWith, hostward, run, type Command } from './process';
 
 export async function engine(name: EngineName): Promise<string> {
@@ -33,14 +36,32 @@ export const BOOT_AND_NETWORK = `
   }
   network_interface { network = "default" }`;
 
-async function configureMirrors(): Promise<string> {
+/** Resolves to the path of a CLI configuration. `replace` may change hostward's installed copy. */
+async function configureMirrors(replace?: (mirror: string) => Promise<unknown>): Promise<string> {
   const ours = directoryWith();
   await run(hostward('install', 'terraform', '--dir', ours));
+  await replace?.(ours);
   const mirrors = [ours, await engine('google-provider-mirror')].map(
     (each) => `filesystem_mirror { path = "${each}" }`,
   );
   return path.join(directoryWith({ rc: `provider_installation {\n${mirrors.join('\n')}\n}` }), 'rc');
 }
+
+/** The settings under which empty-provider.ts stands in for hostward. */
+export const emptyProvider = async (): Promise<Command['env']> => ({
+  TF_CLI_CONFIG_FILE: await configureMirrors((mirror) => {
+    const files = readdirSync(mirror, { recursive: true, encoding: 'utf8' });
+    return build({
+      entryPoints: [path.join(__dirname, 'empty-provider.ts')],
+      outfile: path.join(mirror, files.find((file) => file.endsWith('/plugin.js')) ?? ''),
+      bundle: true,
+      minify: true,
+      platform: 'node',
+      supported: { 'dynamic-import': false },
+      external: readdirSync(path.join(ROOT, 'dist/plugins/libraries')).map((file) => path.parse(file).name),
+    });
+  }),
+});
 
 let configuration: Promise<string> | undefined;
 

@@ -1,0 +1,2 @@
+/** Of each request to a served simulator. */
+export const LATENCY_MS = 50;
