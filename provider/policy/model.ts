@@ -41,6 +41,8 @@ export interface CloudModel<Machine extends object, Policy extends object, Inten
   readonly declaredShape: ObjectShape;
   /** The member of `Machine` that names its type. */
   readonly typeAttribute: string;
+  /** What to do about the policy of an instance group's members. */
+  readonly groupAdvice: string;
 
   /** Reads a value that conforms to `declaredShape`. Throws `InvalidValue`. */
   readDeclared(declared: Values): Declaration<Machine, Policy>;

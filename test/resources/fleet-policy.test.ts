@@ -62,6 +62,20 @@ describe('a fleet spares', () => {
     expect(await world.sim.writes()).toHaveLength(1);
   });
 
+  test('the members of a Yandex group, without sending the user to a template that has no such field', async () => {
+    const id = await add('cl1pool-abcd', YANDEX.plain);
+    const groups = {
+      status: 200,
+      body: JSON.stringify({ instanceGroups: [{ id: 'cl1pool', name: 'pool' }] }),
+    };
+    const send = world.sim.send.bind(world.sim);
+    world.sim.send = async (request) => (request.url.includes('/instanceGroups?') ? groups : send(request));
+    expect(said(await apply(yandex(RESTART)))).toEqual([
+      `The instance group pool would undo a change, so its members are skipped. 1 VM: ${await labelOf(id)}. A group's template takes no maintenance policy. To silence this, select by a label that they lack. (hostward/group-member)`,
+    ]);
+    expect(await world.sim.writes()).toEqual([]);
+  });
+
   test('the behaviour of a machine that cannot do what is preferred, which still gets the rest', async () => {
     const e2 = await add('small', { machineType: 'e2-medium' });
     const spot = await add('spot', { ...N2, scheduling: { preemptible: true } });

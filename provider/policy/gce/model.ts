@@ -28,6 +28,7 @@ export const GCE: CloudModel<GceMachine, GcePolicy, GceIntent> = {
   ],
   declaredShape: DECLARED_GCE_VM,
   typeAttribute: 'machineType',
+  groupAdvice: "Set the policy in the group's instance template.",
   readDeclared: readDeclaredGceVm,
   parseVmId: (reference) => joinGceVmId(splitGceVmId(reference)),
   describe: describeMachine,

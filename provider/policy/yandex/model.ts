@@ -15,6 +15,8 @@ export const YANDEX: CloudModel<YandexMachine, YandexPolicy, YandexIntent> = {
   rules: YANDEX_RULES,
   declaredShape: DECLARED_YANDEX_VM,
   typeAttribute: 'platformId',
+  groupAdvice:
+    "A group's template takes no maintenance policy. To silence this, select by a label that they lack.",
   readDeclared: readDeclaredYandexVm,
   parseVmId: parseYandexVmId,
   describe: describeMachine,

@@ -61,8 +61,8 @@ function judgeListing(model: Model, vms: readonly Facts[], config: Values, diale
     included.flatMap((vm): Noted[] => {
       if (vm.managedBy === undefined) return [];
       const message = `The instance group ${vm.managedBy} would undo a change, so its members are skipped.`;
-      const fix = "Set the policy in the group's instance template.";
-      return [[vm, findingOf(LIFECYCLE.groupMember, { attribute: '', message, fix }, dialect)]];
+      const problem = { attribute: '', message, fix: model.groupAdvice };
+      return [[vm, findingOf(LIFECYCLE.groupMember, problem, dialect)]];
     }),
   );
   if (included.length === 0) {

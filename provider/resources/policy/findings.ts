@@ -41,9 +41,10 @@ export function judgeLock(
   ];
 }
 
-export function judgeMembership({ name, managedBy }: Facts, dialect: Dialect): Finding[] {
+export function judgeMembership(model: Model, { name, managedBy }: Facts, dialect: Dialect): Finding[] {
   if (managedBy === undefined) return [];
   const message = `${name} belongs to the instance group ${managedBy}, which undoes this policy when it recreates the VM.`;
-  const fix = "Set the policy in the group's instance template.";
-  return [findingOf(LIFECYCLE.groupMember, { attribute: 'instance', message, fix }, dialect)];
+  return [
+    findingOf(LIFECYCLE.groupMember, { attribute: 'instance', message, fix: model.groupAdvice }, dialect),
+  ];
 }

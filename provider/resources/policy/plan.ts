@@ -113,7 +113,7 @@ export async function planPolicy(model: Model, session: Session, request: PlanRe
 
   // What the VM's own resource sets is in place before this policy is applied.
   const leftToUs = differing(declared?.policy ?? {}, wanted);
-  findings.push(...judgeLock(model, vm, leftToUs, dialect), ...judgeMembership(vm, dialect));
+  findings.push(...judgeLock(model, vm, leftToUs, dialect), ...judgeMembership(model, vm, dialect));
   if (declared) {
     const reshape = { vm, machine, ownPolicy: declared.policy, wanted, attribute: 'machine' };
     findings.push(...reshapeClashes(model, reshape, dialect));
