@@ -1,7 +1,8 @@
 /** A plugin that needs Node on PATH and nothing else: no checkout, and no installed package. */
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { makeDirectory } from '../../make-directory';
 import { HostwardError, messageOf } from '../../policy/errors';
 
 /** What scripts/build.ts leaves beside the bundled command line. */
@@ -56,7 +57,7 @@ function assemble({ bundle, executable }: Plugin, directory: string): void {
 export function installPlugin(plugin: Plugin, directory: string): void {
   let staging: string | undefined;
   try {
-    mkdirSync(path.dirname(directory), { recursive: true });
+    makeDirectory(path.dirname(directory));
     staging = mkdtempSync(path.join(path.dirname(directory), '.staging-'));
     const draft = path.join(staging, 'plugin');
     assemble(plugin, draft);

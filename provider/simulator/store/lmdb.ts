@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { open, type RootDatabase } from 'lmdb';
+import { makeDirectory } from '../../make-directory';
 import { HostwardError, messageOf } from '../../policy/errors';
 import type { Store } from './store';
 
@@ -32,6 +33,7 @@ function isCutShort(directory: string, database: RootDatabase): boolean {
 
 function openDatabase(directory: string): RootDatabase<string, string> {
   try {
+    makeDirectory(directory);
     return open({ ...OPTIONS, path: directory });
   } catch (error) {
     throw new HostwardError(
