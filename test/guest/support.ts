@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { scratchDirectory } from '../support/process';
 
 export const MIGRATE = 'MIGRATE_ON_HOST_MAINTENANCE';
 export const TERMINATE = 'TERMINATE_ON_HOST_MAINTENANCE';
@@ -13,9 +14,12 @@ afterEach(async () => {
 });
 export const afterThisTest = (cleanUp) => cleanUps.push(cleanUp);
 
+/** Only ends a wait that would never end, so it is far more than the busiest machine needs. */
+export const PATIENCE_MS = 120_000;
+
 /** Waits until `probe` gives something truthy, and returns that. */
 export async function until(probe) {
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(10)) {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(10)) {
     const found = await probe();
     if (found) return found;
   }
@@ -76,7 +80,12 @@ export async function standIn(values = {}, { longPoll = true } = {}) {
 
 /** Starts a Node program that the test talks to while it runs. */
 export function start(args, { cwd = undefined, env = {} } = {}) {
-  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
+  // A watcher keeps its state there, and would else keep it in the developer's home.
+  const HOSTWARD_STATE_DIRECTORY = scratchDirectory();
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, HOSTWARD_STATE_DIRECTORY, ...env },
+  });
   const ended = once(child, 'close').then(([code]) => code);
   const program = { child, ended, stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) child[stream].on('data', (chunk) => (program[stream] += chunk));

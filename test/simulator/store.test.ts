@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { gunzipSync } from 'node:zlib';
 import { Backend } from '../../provider/backend';
 import { openLmdbStore } from '../../provider/simulator/store/lmdb';
 import { MemoryStore } from '../../provider/simulator/store/memory';
-import { CLI, run, scratchDirectory } from '../support/process';
+import { start, until } from '../guest/support';
+import { CLI, hostward, ROOT, run, scratchDirectory } from '../support/process';
 import { ask, newCloud, ZONE } from './support';
 
 describe.each([
@@ -78,6 +80,24 @@ test('a missing store is not created by looking for it', () => {
   const directory = scratchDirectory();
   expect(new Backend({ simulator: directory }).exists()).toBe(false);
   expect(readdirSync(directory)).toEqual([]);
+});
+
+test('a directory that cannot be made is refused, with the cause', async () => {
+  const cwd = scratchDirectory();
+  writeFileSync(path.join(cwd, 'file'), '');
+  symlinkSync('nowhere', path.join(cwd, 'link'));
+  await expect(newCloud({ directory: `${cwd}/file/sim` })).rejects.toThrow('not a directory');
+  await expect(newCloud({ directory: `${cwd}/link/sim` })).rejects.toThrow(
+    'link is a link that leads nowhere',
+  );
+
+  // A working directory that was removed exists, and takes no entries.
+  const script = `fs.rmdirSync(process.cwd());
+    require(process.argv[1]).startCloud({ directory: './a/b' }).catch((error) => console.log(error.message));`;
+  const { stdout } = await run(process.execPath, ['-e', script, path.join(ROOT, 'dist/testing.js')], {
+    cwd: scratchDirectory(),
+  });
+  expect(stdout).toContain('Could not open the simulator in ./a/b: ENOENT');
 });
 
 const fileOf = (directory) => path.join(directory, 'data.mdb');
@@ -158,15 +178,24 @@ test('a store of another format, or another seed, is refused', async () => {
   ).rejects.toThrow('seed 1, not 2');
 });
 
-// Its keys and values as text, since lmdb's own file depends on the machine's page size. Never make it again.
+// The file is as release 0.1.0 left it, with events under way. Users have such files: never make it again.
 test('a store made by the first release opens whole, and its events run on', async () => {
-  const { store, served, ahead } = JSON.parse(
-    readFileSync(path.join(__dirname, 'fixtures/store-format-1.json'), 'utf8'),
-  );
-  const cloud = await newCloud({ directory: await storeOf(store) });
-  for (const [url, body] of Object.entries(served)) expect(await cloud.api('GET', url)).toMatchObject(body);
-  const { happened } = await cloud.advance('5d');
+  const fixture = (name) => readFileSync(path.join(__dirname, 'fixtures/0.1.0', name));
+  const { served, ahead } = JSON.parse(fixture('expected.json'));
+  const directory = scratchDirectory();
+  writeFileSync(fileOf(directory), gunzipSync(fixture('data.mdb.gz')));
+  const sim = (...args) => ['sim', ...args, '--simulator', directory, '--format', 'json'];
+
+  const server = start([CLI, ...sim('serve', '--port', '0')]);
+  await until(() => server.stdout.endsWith('\n') || server.stderr);
+  expect(server.stderr).toBe('');
+  const { url } = JSON.parse(server.stdout);
+  for (const [route, body] of Object.entries(served))
+    expect(await (await fetch(url + route)).json()).toMatchObject(body);
+
+  const { happened } = JSON.parse((await hostward(sim('advance', '8d'))).stdout);
   expect(happened.map(({ name, kind }) => `${name} ${kind}`).sort()).toEqual(ahead);
+  const cloud = await newCloud({ directory });
   await cloud.change('store', { hostErrorTimeout: 90 });
   expect((await cloud.vm('store')).policy.hostErrorTimeout).toBe('90s');
 });
