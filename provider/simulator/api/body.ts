@@ -38,6 +38,9 @@ export function expectShape<T>(shape: z.ZodMiniType<T>, value: unknown): T {
   if (issue?.code === 'unrecognized_keys') {
     throw new ApiError('invalid', `Unknown field ${quote([...path, issue.keys[0]].join('.'))}.`);
   }
+  if (issue?.code === 'custom') {
+    throw new ApiError('invalid', `Invalid value for field ${quote(path.join('.'))}: ${issue.message}`);
+  }
   const given = path.reduce<unknown>(
     (parent, key) => (Object(parent) as Record<PropertyKey, unknown>)[key],
     value,

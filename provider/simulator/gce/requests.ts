@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { NODE_GROUP_POLICIES } from '../../policy/gce/machine';
 import { GCE_NAME } from '../../policy/gce/vm-id';
 import { INT64, matching, opaque } from '../api/body';
+import { labelsIn } from '../api/labels';
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
@@ -41,7 +42,11 @@ export const SCHEDULING = z.strictObject({
 });
 
 const LABELS = z.optional(
-  z.record(matching(/^\p{Ll}[-_\p{Ll}\p{Lo}\p{N}]{0,62}$/u), matching(/^[-_\p{Ll}\p{Lo}\p{N}]{0,63}$/u)),
+  labelsIn({
+    key: /^[\p{Ll}\p{Lo}][-_\p{Ll}\p{Lo}\p{N}]{0,62}$/u,
+    value: /^[-_\p{Ll}\p{Lo}\p{N}]{0,63}$/u,
+    characters: 'lowercase or caseless letters, digits, - and _',
+  }),
 );
 const ACCELERATORS = z.optional(z.array(z.strictObject({ acceleratorType: text, acceleratorCount: count })));
 

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { UNSPECIFIED } from '../../policy/yandex/policy';
 import { INT64, matching, opaque } from '../api/body';
+import { labelsIn } from '../api/labels';
 
 const text = z.optional(z.string());
 
@@ -31,7 +32,13 @@ const RESOURCES = z.strictObject({
 export const UPDATABLE = {
   name: z.optional(matching(/^([a-z]([-_a-z0-9]{0,61}[a-z0-9])?)?$/)),
   description: text,
-  labels: z.optional(z.record(matching(/^[a-z][-_./\\@0-9a-z]{0,62}$/), matching(/^[-_./\\@0-9a-z]{0,63}$/))),
+  labels: z.optional(
+    labelsIn({
+      key: /^[a-z][-_./\\@0-9a-z]{0,62}$/,
+      value: /^[-_./\\@0-9a-z]{0,63}$/,
+      characters: 'a to z, digits and -_./\\@',
+    }),
+  ),
   platformId: text,
   resourcesSpec: z.optional(RESOURCES),
   metadata: z.optional(z.record(z.string(), z.string())),
