@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { findOnPath } from '../../../scripts/engines/engines';
 import { startCloud } from '../../../sdk/testing';
-import { afterThisTest, start, until } from '../../guest/support';
+import { afterThisTest, PATIENCE_MS, start, until } from '../../guest/support';
 import { describeWith, describeWithPrograms } from '../../support/engines';
 import { CLI, scratchDirectory } from '../../support/process';
 import { PulumiStack } from '../../support/pulumi';
@@ -27,6 +27,7 @@ describeWithPrograms(['chromium'], 'the page', () => {
     const server = start([CLI, 'sim', 'serve', '--port', '0', '--simulator', directory]);
     const [url] = await until(() => /http:\S+(?=\s)/.exec(server.stdout));
     const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
     afterThisTest(() => page.close());
     const [requests, problems] = [[], []];
     page.on('request', (request) => requests.push(request.url()));
@@ -79,7 +80,7 @@ describeWithPrograms(['chromium'], 'the page', () => {
       const stack = await new PulumiStack(directory).init({ source });
       const up = stack.apply();
       await row('web')
-        .waitFor({ timeout: 120_000 })
+        .waitFor()
         .finally(() => writeFileSync(stack.path('seen'), ''));
       expect(await up).toMatchObject({ ok: true, changes: { web: 'create' } });
     });
@@ -111,6 +112,22 @@ describeWithPrograms(['chromium'], 'the page', () => {
     expect(stages).toEqual(['notice 1h', 'stopping 1m', expect.stringMatching(/^down \d/), 'back']);
   });
 
+  test('opens a VM for the keyboard, though an update overtakes the click', async () => {
+    const { cloud, page, button, focused } = await open(TRAINER);
+    const held = [];
+    await page.route(/\/sim\/timeline\?/, (route) => held.push(route));
+    await button('trainer').click();
+    await until(() => held.length === 1);
+    await cloud.advance(1);
+    await until(() => held.length === 2);
+    for (const route of held)
+      await Promise.all([
+        page.waitForEvent('requestfinished', (request) => request === route.request()),
+        route.continue(),
+      ]);
+    await until(async () => (await focused()) === 'details');
+  });
+
   test('pages through, searches and fires on 1,000 VMs', async () => {
     const { cloud, page, button, row, sees } = await open({ ...WEB, count: 999 }, TRAINER);
     await sees('1–50 of 1,000');
@@ -134,6 +151,7 @@ describeWithPrograms(['chromium'], 'the page', () => {
   test('names and labels stay text', async () => {
     const { page, problems, button, sees } = await open(TRAINER);
     const markup = '<img id="injected" src="x">';
+    await button('trainer').waitFor();
     // The clouds refuse such names, so they are put into the simulator's answers.
     await page.route(/\/sim\/(overview|vm)\?/, async (route) => {
       const body = await (await route.fetch()).text();

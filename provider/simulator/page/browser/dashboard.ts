@@ -23,7 +23,8 @@ interface View {
 export class Dashboard {
   view: View = { search: '', group: 'all', offset: 0 };
   private shown: Clock | undefined;
-  private latestRefresh = 0;
+  private latestRefresh = Promise.resolve();
+  private refreshes = 0;
   private readonly table = new VmTable(byId('rows'), (id) => void this.open(id));
   private readonly showGroups = groupButtons(byId('groups'), (group) => void this.look({ group, offset: 0 }));
 
@@ -50,13 +51,18 @@ export class Dashboard {
     await this.look({ chosenId: undefined });
   }
 
+  /** Resolves once the page shows the view, be it through a later refresh that overtakes this one. */
   async refresh(): Promise<void> {
-    const refresh = ++this.latestRefresh;
+    this.latestRefresh = this.readAndShow(++this.refreshes);
+    for (let awaited; awaited !== this.latestRefresh;) await (awaited = this.latestRefresh);
+  }
+
+  private async readAndShow(refresh: number): Promise<void> {
     const { chosenId, ...query } = this.view;
     try {
       const overview = await readOverview(query);
       const chosen = chosenId === undefined ? undefined : await readVm(chosenId);
-      if (refresh !== this.latestRefresh) return;
+      if (refresh !== this.refreshes) return;
       this.showFleet(overview);
       byId('details').hidden = !chosen;
       if (chosen) showDetails(...chosen, overview.now);
