@@ -4,7 +4,7 @@ const { watchMaintenance } = require('hostward/watch');
 // The load balancer's health check fails from the notice until the all-clear.
 let isReady = true;
 const server = createServer((request, response) => response.writeHead(isReady ? 200 : 503).end());
-server.listen(process.env.PORT ?? 8080, process.env.HOST, () => console.log(server.address().port));
+server.listen(process.env.PORT ?? 8080, process.env.HOST, () => console.log(`port ${server.address().port}`));
 
 const stop = new AbortController();
 process.on('SIGTERM', () => stop.abort());

@@ -5,16 +5,25 @@ type Level = 'info' | 'warning' | 'error';
 
 export type Log = (level: Level, message: string, details?: object) => void;
 
+const LARGEST_BACKLOG_BYTES = 2 ** 20;
+
+/** A full disk, or a reader that has left or stalled, may cost output, but never a hook. */
+export function lossyWriter(stream: NodeJS.WriteStream): (output: string | Buffer) => void {
+  stream.removeAllListeners('error').on('error', () => undefined);
+  return (output) => {
+    if (stream.writableLength < LARGEST_BACKLOG_BYTES) stream.write(output);
+  };
+}
+
 export function createLog(format: string): Log {
-  // A full disk or a lost reader may cost the log, but never a hook.
-  process.stdout.removeAllListeners('error').on('error', () => undefined);
+  const write = lossyWriter(process.stdout);
   return (level, message, details) => {
     const time = new Date().toISOString();
     const line =
       format === 'json'
         ? JSON.stringify({ time, level, message, ...details })
         : `${time} ${level} ${printable(message)}`;
-    process.stdout.write(`${line}\n`);
+    write(`${line}\n`);
   };
 }
 

@@ -25,7 +25,10 @@ export function defineWatch(command: Command, invocation: string): Command {
   return command
     .option('--hook-timeout <duration>', 'time limit of a hook (default: 1h for terminate, else 5m)')
     .option('--stop-timeout <duration>', 'how long running hooks may go on after SIGTERM (default: 25s)')
-    .option('--state-file <file>', 'remember a notice there, so that its all-clear comes even after a reboot')
+    .option(
+      '--state-file <file>',
+      'where a notice is remembered over a reboot (default: in $STATE_DIRECTORY, else ~/.local/state/hostward)',
+    )
     .option('--listen <[host:]port>', 'serve /metrics and /healthz, on loopback unless a host is given')
     .option('--dry-run', 'log the hooks that would run, and run none')
     .addOption(new Option('--metadata-host <host[:port]>', 'the metadata service').env('GCE_METADATA_HOST'))

@@ -40,7 +40,7 @@ export class KeyFollower {
   /** Reads the key as it is now. Nobody is left to act on a failure. */
   async lookOnceMore(): Promise<void> {
     this.etag = undefined;
-    if (this.hasExisted) await this.readOnce().catch(() => undefined);
+    if (this.hasExisted || this.condition !== 'key-missing') await this.readOnce().catch(() => undefined);
   }
 
   private async readOnce(): Promise<number> {

@@ -14,12 +14,20 @@ function isSameEvent(before: Reading | undefined, now: Reading): boolean {
   return now.upcoming?.status === 'ONGOING' || before?.upcoming?.windowStart === now.upcoming?.windowStart;
 }
 
+const GRAVITY: Record<NoticeKind, number> = { upcoming: 0, migrate: 1, terminate: 2, preempt: 2 };
+
+/** Notices that share an all-clear give it the name of the gravest, whose hook has the most to be undone. */
+const graver = (kind: NoticeKind, other: NoticeKind | undefined): NoticeKind =>
+  other !== undefined && GRAVITY[other] > GRAVITY[kind] ? other : kind;
+
 /** Turns changes of the keys into events, each of them once. */
 export class Notices {
   private readonly readings = new Map<KeyName, Reading>();
+  /** The last all-clear, until its hook has succeeded. */
+  private unsettled: MaintenanceEvent | undefined;
 
-  /** `owed` is the notice whose all-clear has yet to be given, which may date from before a reboot. */
-  constructor(private owed: NoticeKind | undefined) {}
+  /** `pending` is the notice that has had no all-clear yet, which may date from before a reboot. */
+  constructor(private pending: NoticeKind | undefined) {}
 
   observe(key: KeyName, reading: Reading): MaintenanceEvent | undefined {
     const before = this.readings.get(key);
@@ -27,23 +35,29 @@ export class Notices {
     const { kind, value, upcoming } = reading;
     const seenAt = new Date().toISOString();
     if (kind === undefined) {
-      const after = this.owed;
-      if (after === undefined || !this.isOver(after)) return undefined;
-      this.owed = undefined;
-      return { kind: 'clear', value, seenAt, after };
+      if (this.pending === undefined || !this.isOver(this.pending)) return undefined;
+      this.unsettled = { kind: 'clear', value, seenAt, after: this.owed };
+      this.pending = undefined;
+      return this.unsettled;
     }
     if (isSameEvent(before, reading)) return undefined;
-    // Maintenance that is days away must not hold back the all-clear of what is happening now.
-    if (kind !== 'upcoming' || this.owed === undefined) this.owed = kind;
+    this.pending = graver(kind, this.pending);
     return { kind, value, seenAt, ...(upcoming && { upcoming }) };
   }
 
+  settle(allClear: MaintenanceEvent): void {
+    if (allClear === this.unsettled) this.unsettled = undefined;
+  }
+
+  /** The notice for which an all-clear hook has yet to succeed. */
+  get owed(): NoticeKind | undefined {
+    const unsettled = this.unsettled?.after;
+    return this.pending === undefined ? unsettled : graver(this.pending, unsettled);
+  }
+
+  /** Maintenance that is days away does not hold back the all-clear of what was happening now. */
   private isOver(notice: NoticeKind): boolean {
     const keys = [KEY_OF[notice], KEY_OF.terminate, KEY_OF.preempt];
     return this.readings.has(KEY_OF[notice]) && keys.every((key) => !this.readings.get(key)?.kind);
-  }
-
-  get awaitingAllClear(): NoticeKind | undefined {
-    return this.owed;
   }
 }

@@ -1,11 +1,20 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeExit, signalGroup } from '../process-group';
+import { signalGroup } from '../process-group';
 import type { Hook, MaintenanceEvent } from './events';
 
 const KILL_AFTER_MS = 2000;
 const CHECK_EVERY_MS = 50;
+
+/**
+ * Runs the command line `$1`, and writes its exit code to descriptor 3. Its output goes through a `cat` that reads on
+ * when the watcher is gone, so neither the command nor a daemon that it starts ever meets a broken pipe.
+ */
+const WRAPPER = `
+  { /bin/sh -c "$1" 2>&1 3>&-; echo $? >&3; } |
+  { trap '' TERM; command -p cat || command -p cat >/dev/null; }`;
 
 function environmentOf(event: MaintenanceEvent): NodeJS.ProcessEnv {
   return {
@@ -27,19 +36,32 @@ async function endGroup(child: ChildProcess): Promise<void> {
   signalGroup(child, 'SIGKILL');
 }
 
+/** The wrapper's own exit would wait for every process that the command leaves running. */
+async function expectSuccess(wrapper: ChildProcess): Promise<void> {
+  for await (const code of wrapper.stdio[3] as Readable) {
+    if (Number(code) === 0) return;
+    throw new Error(`exited with code ${Number(code)}`);
+  }
+  throw new Error('was ended by a signal');
+}
+
 /**
- * A hook that runs the user's command line as it was typed. The event reaches it through the environment alone,
- * and its output goes to stderr, which keeps it out of the log. `hurry` ends it ahead of its time limit.
+ * A hook that runs the user's command line as it was typed. The event reaches it through the environment alone.
+ * `hurry` ends it ahead of its time limit.
  */
-export function shellHook(command: string, hurry: AbortSignal): Hook {
+export function shellHook(command: string, print: (output: Buffer) => void, hurry: AbortSignal): Hook {
   return async (event, timeIsUp) => {
-    const env = environmentOf(event);
-    const child = spawn(command, { shell: true, detached: true, env, stdio: ['ignore', 2, 2] });
+    const child = spawn('/bin/sh', ['-c', WRAPPER, 'hook', command], {
+      detached: true,
+      env: environmentOf(event),
+      stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
+    });
+    await once(child, 'spawn');
+    child.stdout?.on('data', print);
     const end = (): void => void endGroup(child);
     for (const signal of [timeIsUp, hurry]) signal.addEventListener('abort', end);
     try {
-      const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
-      if (code !== 0) throw new Error(describeExit({ code, signal }));
+      await expectSuccess(child);
     } finally {
       for (const signal of [timeIsUp, hurry]) signal.removeEventListener('abort', end);
     }

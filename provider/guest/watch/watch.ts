@@ -11,7 +11,6 @@ import { openStateFile, writeStateFile } from './state-file';
 
 /** Ends inside the 30 seconds that a preempted VM has. */
 const STOP_TIMEOUT_SECONDS = 25;
-const LAST_LOOK_MS = 1000;
 
 export interface WatchOptions {
   /** Ends the watch, after one last look for a notice. */
@@ -63,7 +62,7 @@ function reactor(
 
   function remember(): void {
     try {
-      if (stateFile !== undefined) writeStateFile(stateFile, notices.awaitingAllClear);
+      if (stateFile !== undefined) writeStateFile(stateFile, notices.owed);
     } catch (error) {
       report({ type: 'state-failed', error: messageOf(error) });
     }
@@ -73,7 +72,9 @@ function reactor(
     // An all-clear undoes what a notice's hook did, so it may neither overtake that hook nor follow a newer notice.
     await hooks.idle();
     if (event !== latest || signal?.aborted) return;
-    if ((await hooks.run(event)) === 'ok') remember();
+    if ((await hooks.run(event)) !== 'ok') return;
+    notices.settle(event);
+    remember();
   }
 
   return (key, reading) => {
@@ -115,9 +116,7 @@ export async function watchMaintenance(options: WatchOptions = {}): Promise<void
   await Promise.all(followers.map((follower) => follower.follow(signal)));
 
   // A preemption's power-off comes together with its notice, and may overtake it.
-  const giveUp = setTimeout(() => client.close(), LAST_LOOK_MS);
   await Promise.all(followers.map((follower) => follower.lookOnceMore()));
-  clearTimeout(giveUp);
   client.close();
   await hooks.stop(stopSeconds);
 }

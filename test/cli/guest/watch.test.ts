@@ -1,9 +1,12 @@
-import { copyFileSync, existsSync, readdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { isRunning, linesOf, MIGRATE, serve, standIn, start, TERMINATE, until } from '../../guest/support';
 import { CLI, hostward, ROOT, scratchDirectory } from '../../support/process';
 
 const KEY = 'maintenance-event';
+/** Holds a hook until the test lets it go on. */
+const GATE = 'echo $$ > started; while [ -e started ]; do sleep 0.02; done';
 
 function watch(service, flags, { env = {}, program = [CLI, 'watch'] } = {}) {
   const cwd = scratchDirectory();
@@ -14,6 +17,8 @@ function watch(service, flags, { env = {}, program = [CLI, 'watch'] } = {}) {
     log,
     logged: (type) => until(() => log().find((line) => line.type === type)),
     lines: (file) => linesOf(path.join(cwd, file)),
+    atGate: () => until(() => linesOf(path.join(cwd, 'started'))[0]),
+    openGate: () => rmSync(path.join(cwd, 'started')),
   });
 }
 
@@ -50,36 +55,77 @@ test('metadata reaches a hook as text in its environment', async () => {
   expect(readdirSync(watcher.cwd)).toEqual(['seen']);
 });
 
-test('a hook that hangs is ended with all that it started', async () => {
+test('a hook that overruns is logged, and the watch goes on', async () => {
   const service = await standIn({ [KEY]: TERMINATE });
-  const hook = 'trap "" TERM; sleep 60 & echo $! > pid; wait';
-  const watcher = watch(service, ['--on-terminate', hook, '--hook-timeout', '0.5', '--on-clear', 'exit 3']);
+  const watcher = watch(service, ['--on-terminate', 'sleep 600', '--hook-timeout', '0.1']);
   expect(await watcher.logged('hook-ended')).toMatchObject({ level: 'error', result: 'timed-out' });
   service.set(KEY, 'NONE');
-  await until(() => watcher.stdout.includes('The clear hook failed: exited with code 3.'));
-  expect(watcher.lines('pid')).toHaveLength(1);
-  await until(async () => !(await isRunning(watcher.lines('pid')[0])));
+  await until(() => watcher.stdout.includes('All clear after terminate.'));
 });
 
-test('SIGTERM lets a running hook finish', async () => {
-  const watcher = watch(await standIn({ [KEY]: TERMINATE }), [
-    '--on-terminate',
-    'sleep 0.4; echo saved > out',
-  ]);
-  await watcher.logged('event');
-  watcher.child.kill('SIGTERM');
+test('a second signal ends a hook with all that it started', async () => {
+  const hook = 'trap "" TERM; sleep 600 & echo $! > started; wait';
+  const watcher = watch(await standIn({ [KEY]: TERMINATE }), ['--on-terminate', hook]);
+  const pid = await watcher.atGate();
+  for (const signal of ['SIGTERM', 'SIGINT']) watcher.child.kill(signal);
   expect(await watcher.ended).toBe(0);
-  expect(watcher.lines('out')).toEqual(['saved']);
+  await until(async () => !(await isRunning(pid)));
 });
 
-test('hooks still run when nobody reads the log', async () => {
-  const service = await standIn({ [KEY]: MIGRATE });
-  const watcher = watch(service, ['--on-clear', 'echo ran > out']);
-  watcher.child.stdout.destroy();
+test.each(['SIGTERM', 'SIGHUP'])('%s lets a running hook finish', async (signal) => {
+  const service = await standIn({ [KEY]: TERMINATE });
+  const watcher = watch(service, ['--on-terminate', `${GATE}; echo saved > /dev/stderr`]);
+  await watcher.atGate();
   await until(() => service.hasSeen(KEY));
-  service.set(KEY, 'NONE');
-  await until(() => watcher.lines('out').length === 1);
+  watcher.child.kill(signal);
+  await until(() => !service.hasSeen(KEY));
+  watcher.openGate();
+  expect([await watcher.ended, watcher.stderr]).toEqual([0, 'saved\n']);
 });
+
+test.each([
+  ['its reader has left', ({ stdout, stderr }) => [stdout.destroy(), stderr.destroy()]],
+  ['its reader has stalled', ({ stderr }) => stderr.pause()],
+  ['the watcher was killed', (child) => child.kill('SIGKILL') && once(child, 'exit')],
+])('a hook that prints runs to its end when %s', async (_, cutOff) => {
+  const hook = `${GATE}; set -e; head -c 4000000 /dev/zero; echo draining >&2; echo drained > out`;
+  const watcher = watch(await standIn({ [KEY]: TERMINATE }), ['--on-terminate', hook]);
+  await watcher.atGate();
+  await cutOff(watcher.child);
+  watcher.openGate();
+  await until(() => watcher.lines('out').length === 1);
+  watcher.child.stderr.resume();
+});
+
+test('a hook ends without the daemon that it starts', async () => {
+  const watcher = watch(await standIn({ [KEY]: MIGRATE }), ['--on-migrate', `(${GATE}) & exit 3`]);
+  expect(await watcher.logged('hook-ended')).toMatchObject({ error: 'exited with code 3' });
+  await watcher.atGate();
+  watcher.openGate();
+});
+
+test.each(['HOME', 'XDG_STATE_HOME', 'STATE_DIRECTORY'])(
+  'with no --state-file, the all-clear follows a reboot through $%s',
+  async (variable) => {
+    const env = { HOSTWARD_STATE_DIRECTORY: '', STATE_DIRECTORY: '', XDG_STATE_HOME: '' };
+    env[variable] = scratchDirectory();
+    async function boot(value, onClear) {
+      const service = await standIn({ [KEY]: value });
+      const watcher = watch(service, ['--on-clear', onClear], { env });
+      await until(() => service.hasSeen(KEY));
+      watcher.child.kill();
+      await watcher.ended;
+      return watcher.stderr;
+    }
+    const resume = 'echo $HOSTWARD_EVENT_AFTER';
+    expect([
+      await boot(TERMINATE, resume),
+      await boot('NONE', 'echo another watcher'),
+      await boot('NONE', resume),
+    ]).toEqual(['', '', 'terminate\n']);
+    expect(readdirSync(env[variable])).not.toEqual([]);
+  },
+);
 
 test('a dry run logs the hook, and neither runs it nor keeps state', async () => {
   const flags = ['--dry-run', '--on-migrate', 'touch ran', '--state-file', 'state'];

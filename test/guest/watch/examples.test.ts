@@ -28,7 +28,7 @@ test("the manual's server fails its health check during a notice", async () => {
   const service = await standIn({ [KEY]: MIGRATE });
   const env = { GCE_METADATA_HOST: service.host, HOST: '127.0.0.1', PORT: '0' };
   const server = start([example('server.js')], { env });
-  const port = await until(() => Number(server.stdout));
+  const [port] = await until(() => /\d+(?=\n)/.exec(server.stdout));
   const answers = (status) => until(async () => (await fetch(`http://127.0.0.1:${port}`)).status === status);
   await answers(503);
   service.set(KEY, 'NONE');

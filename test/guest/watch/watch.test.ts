@@ -48,8 +48,8 @@ describe('reading', () => {
   test('reads the key at once, then long-polls with its ETag', async () => {
     const service = await standIn();
     watch(service);
-    await until(() => service.reads().length === 2);
-    expect(service.reads()).toMatchObject([
+    await until(() => service.reads().length >= 2);
+    expect(service.reads().slice(0, 2)).toMatchObject([
       { headers: { 'metadata-flavor': 'Google' } },
       { query: { wait_for_change: 'true', last_etag: Buffer.from('NONE').toString('hex') } },
     ]);
@@ -58,11 +58,12 @@ describe('reading', () => {
 
   test('acts on a notice that was there before it started, once however often it is read', async () => {
     const service = await standIn({ [KEY]: `${TERMINATE}\n` }, { longPoll: false });
-    const watcher = watch(service);
-    await until(() => service.reads().length === 3);
+    const [started, watcher] = [performance.now(), watch(service)];
+    await until(() => service.reads().length >= 3);
     expect(watcher.events).toEqual([{ kind: 'terminate', value: TERMINATE, seenAt: expect.any(String) }]);
     await watcher.sees('NONE');
-    expect(service.reads().length).toBeLessThan(7);
+    // Timers never fire early, so this holds however slow the machine is.
+    expect(service.reads().length).toBeLessThan(5 + (performance.now() - started) / 500);
   });
 
   test.each([
@@ -91,7 +92,7 @@ describe('reading', () => {
   test('leaves a key that does not exist alone', async () => {
     const service = await standIn({}, { longPoll: false });
     const watcher = watch(service);
-    await until(() => service.reads().length === 4);
+    await until(() => service.reads().length >= 4);
     await watcher.stop();
     expect([service.reads('preempted').length, service.reads('upcoming-maintenance').length]).toEqual([1, 1]);
   });
@@ -114,7 +115,6 @@ describe('reading', () => {
   test('takes a last look when told to stop, since a power-off can overtake its notice', async () => {
     const service = await standIn({ preempted: 'FALSE' }, { longPoll: false });
     const watcher = watch(service);
-    await watcher.ready('preempted');
     service.set('preempted', 'TRUE');
     await watcher.stop();
     expect(watcher.kinds()).toEqual(['preempt']);
@@ -199,6 +199,16 @@ describe('hooks', () => {
     finish();
     await watcher.sees('NONE');
     expect(watcher.events).toMatchObject([{ kind: 'terminate' }, { kind: 'clear', after: 'terminate' }]);
+  });
+
+  test.each([
+    ['follows it without a break', [TERMINATE, MIGRATE, 'NONE']],
+    ['comes after its all-clear has failed', [TERMINATE, 'NONE', MIGRATE, 'NONE']],
+  ])('a termination is still undone if a migration %s', async (_, values) => {
+    const onClear = jest.fn(() => Promise.reject(new Error('no API server')));
+    const watcher = watch(await standIn(), { onClear });
+    for (const value of values) await watcher.sees(value);
+    expect(onClear.mock.lastCall[0].after).toBe('terminate');
   });
 
   test('no more than 16 run at once', async () => {
