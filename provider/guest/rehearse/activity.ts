@@ -15,6 +15,7 @@ export class Activity {
   private readonly firstSeen = new Map<number, number>();
   private window: { start: number; cpuSeconds: number };
   private lastWork = 0;
+  private lastSeenAsleep = 0;
 
   /** `before` are its processes from before the event. */
   constructor(
@@ -31,12 +32,17 @@ export class Activity {
       this.firstSeen.set(pid, since);
       if (now - since >= Math.min(LASTING_SECONDS, this.idleSeconds / 2)) this.lastWork = now;
     }
+    const windowSeconds = Math.min(CPU_WINDOW_SECONDS, this.idleSeconds / 2);
     const span = now - this.window.start;
-    if (span >= Math.min(CPU_WINDOW_SECONDS, this.idleSeconds / 2)) {
+    if (span >= windowSeconds) {
       const cpuSeconds = cpuOf(processes);
       if (cpuSeconds - this.window.cpuSeconds > BUSY_SHARE * span) this.lastWork = now;
       this.window = { start: now, cpuSeconds };
     }
+    // A busy machine may keep the program, or us, from running at all, which is no sign that it has nothing to do.
+    if (now - this.lastSeenAsleep > windowSeconds) this.lastWork = now;
+    if (processes.some(({ isRunnable }) => isRunnable)) return false;
+    this.lastSeenAsleep = now;
     return now - this.lastWork >= this.idleSeconds;
   }
 }

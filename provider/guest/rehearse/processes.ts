@@ -7,6 +7,8 @@ export interface ProcessSample {
   pid: number;
   parent: number;
   group: number;
+  /** It has a core, or is waiting for one. */
+  isRunnable: boolean;
   /** Its own, and that of the children that it has waited for. */
   cpuSeconds: number;
 }
@@ -28,7 +30,13 @@ function sample(pid: number): ProcessSample | undefined {
   const [state, parent, group] = fields;
   if (stat === '' || state === 'Z') return undefined;
   const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
-  return { pid, parent: Number(parent), group: Number(group), cpuSeconds: ticks / TICKS_PER_SECOND };
+  return {
+    pid,
+    parent: Number(parent),
+    group: Number(group),
+    isRunnable: state === 'R',
+    cpuSeconds: ticks / TICKS_PER_SECOND,
+  };
 }
 
 /** Only Linux lists them. */
@@ -38,22 +46,24 @@ const allPids = (): number[] =>
 /** Finds the processes of one program, whichever group or session they move to. Make it before they start. */
 export class ProcessFinder {
   readonly mark = crypto.randomUUID();
-  /** Whether each is the program's. A process is examined once, and one that was there before never. */
-  private verdicts = new Map(allPids().map((pid) => [pid, false]));
+  /** Whether each is the program's. A process is judged once, and one that was there before never. */
+  private verdicts = new Map<number, boolean | undefined>(allPids().map((pid) => [pid, false]));
 
   find(group: number): ProcessSample[] {
     const earlier = this.verdicts;
     this.verdicts = new Map();
     return allPids().flatMap((pid) => {
       const found = earlier.get(pid) === false ? undefined : sample(pid);
-      const isOurs = found !== undefined && (earlier.has(pid) || this.belongs(found, group));
+      const isOurs = found !== undefined && (earlier.get(pid) ?? this.belongs(found, group));
       this.verdicts.set(pid, isOurs);
       return isOurs ? [found] : [];
     });
   }
 
-  private belongs(found: ProcessSample, group: number): boolean {
+  /** Undefined while it shows no environment, as in the middle of an exec. */
+  private belongs(found: ProcessSample, group: number): boolean | undefined {
     if (found.group === group || this.verdicts.get(found.parent)) return true;
-    return readProc(found.pid, 'environ').includes(`${MARK_VARIABLE}=${this.mark}`);
+    const environment = readProc(found.pid, 'environ');
+    return environment === '' ? undefined : environment.includes(`${MARK_VARIABLE}=${this.mark}`);
   }
 }

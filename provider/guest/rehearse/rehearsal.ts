@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { HostwardError } from '../../policy/errors';
 import type { Reply } from '../../simulator/api/call';
 import type { SimulatorControl } from '../../simulator/control/client';
@@ -57,9 +60,11 @@ export class Rehearsal {
   }
 
   async run(): Promise<Observations> {
+    // What a watcher remembers must last over the restart, and not into the next rehearsal.
+    const stateDirectory = mkdtempSync(path.join(tmpdir(), 'hostward-rehearsal-'));
     const onRead = this.onRead.bind(this);
     const service = await serveMetadata(this.control, this.stage.vm.id, { onRead });
-    this.variables = service.variables;
+    this.variables = { ...service.variables, HOSTWARD_STATE_DIRECTORY: stateDirectory };
     try {
       const exit = await this.boot(this.plan.warmUpSeconds);
       if (exit)
@@ -72,6 +77,7 @@ export class Rehearsal {
       const { ending } = this.seen;
       await this.program?.end('seconds' in ending ? ending.seconds + SECONDS.leeway : SECONDS.leeway);
       await service.close();
+      rmSync(stateDirectory, { recursive: true, force: true });
     }
   }
 

@@ -6,6 +6,8 @@ import { CLI, hostward, ROOT, scratchDirectory } from '../../support/process';
 
 const GPU = '--machine a2-highgpu-1g';
 const YANDEX = '--machine standard-v3 --policy restart --grace';
+/** Ends as soon as the program reads a key, however slowly it starts. */
+const WARM_UP = '--warm-up=120';
 const onLinux = process.platform === 'linux' ? test.concurrent : test.skip;
 
 /** A program that says when it is up by reading a key that never changes here. */
@@ -16,34 +18,37 @@ const deaf = (code) => [
    http.get('http://' + process.env.GCE_METADATA_HOST + '/computeMetadata/v1/instance/preempted',
      { headers: { 'Metadata-Flavor': 'Google' } });`,
 ];
-const watching = (onTerminate) => [
+const watching = (onTerminate, setUp = '') => [
   process.execPath,
   '-e',
-  `require(${JSON.stringify(path.join(ROOT, 'dist/watch.js'))}).watchMaintenance({ onTerminate() { ${onTerminate} } })`,
+  `${setUp}; require(${JSON.stringify(path.join(ROOT, 'dist/watch.js'))}).watchMaintenance({ onTerminate() { ${onTerminate} } })`,
 ];
 const watcher = (...flags) => [process.execPath, CLI, 'watch', ...flags];
 
 async function rehearse(flags, command) {
   const cwd = scratchDirectory();
-  const args = ['rehearse', '--warm-up=60', '--format=json', ...flags.split(' '), '--', ...command];
+  const args = ['rehearse', WARM_UP, '--format=json', ...flags.split(' '), '--', ...command];
   const { code, stdout, stderr } = await hostward(args, { cwd });
   return { code, stderr, lines: (file) => linesOf(path.join(cwd, file)), ...(stdout && JSON.parse(stdout)) };
 }
 
-function runFromManual(index) {
+function runFromManual(index, ...flags) {
   const CHECKPOINT = path.join(scratchDirectory(), 'checkpoint.json');
-  const [, ...args] = snippets('rehearse.md', 'sh')[index].trim().split(' ');
-  return hostward(args, { cwd: ROOT, env: { CHECKPOINT } }).then((run) => ({ ...run, CHECKPOINT }));
+  const [, command, ...args] = snippets('rehearse.md', 'sh')[index].trim().split(' ');
+  return hostward([command, ...flags, ...args], { cwd: ROOT, env: { CHECKPOINT } }).then((run) => ({
+    ...run,
+    CHECKPOINT,
+  }));
 }
 
-test.concurrent('the naive example has to be killed, and loses its work', async () => {
+test.concurrent('the naive example fails, and loses its work', async () => {
   const { code, stdout, CHECKPOINT } = await runFromManual(1);
-  expect(stdout).toMatch(/FAIL {2}The program had to be killed.*Saw the notice {2}no/s);
+  expect(stdout).toMatch(/FAIL {2}The program .* when the VM was stopped.*Saw the notice {2}no/s);
   expect([code, existsSync(CHECKPOINT)]).toEqual([1, false]);
 });
 
 test.concurrent('the example that checkpoints passes as the manual shows, and resumes', async () => {
-  const { code, stdout, stderr, CHECKPOINT } = await runFromManual(0);
+  const { code, stdout, stderr, CHECKPOINT } = await runFromManual(0, WARM_UP);
   const withoutTimes = (text) => text.replace(/\d[\d:.hms ]*/g, '#').replace(/ +/g, ' ');
   expect(withoutTimes(stdout)).toBe(withoutTimes(snippets('rehearse.md', 'text')[0]));
   expect(stderr).toMatch(/saved step ([1-9]\d*)\nstarting at step \1\n/);
@@ -70,14 +75,14 @@ test.concurrent.each([
   [
     'outlasts its grace period',
     `${YANDEX} 1s`,
-    watching("process.on('SIGTERM', () => {}); setTimeout(process.exit, 60_000)"),
+    watching('', "process.on('SIGTERM', () => {})"),
     'had to be killed',
   ],
   [
     'relies on SIGTERM on Yandex Cloud',
     `${YANDEX} 60s`,
     deaf("process.on('SIGTERM', () => process.exit())"),
-    'no time is promised',
+    'when the VM was stopped',
   ],
   [
     'crashes at the notice',
@@ -96,10 +101,7 @@ test.concurrent.each([
 
 onLinux("a hook's work is not skipped as idle, and its all-clear follows the restart", async () => {
   const hooks = ['--on-terminate', 'sleep 2; echo saved >> log', '--on-clear', 'echo back >> log'];
-  const { code, lines, timeline } = await rehearse(
-    `${YANDEX} 60s --idle 1`,
-    watcher(...hooks, '--state-file=state'),
-  );
+  const { code, lines, timeline } = await rehearse(`${GPU} --idle 1`, watcher(...hooks));
   expect(timeline.find(({ message }) => message.startsWith('Skips')).seconds).toBeGreaterThan(2);
   expect([code, lines('log')]).toEqual([0, ['saved', 'back']]);
 });
@@ -110,7 +112,7 @@ test.concurrent('a migration is announced, noticed and cleared, and stops nothin
     'echo $HOSTWARD_EVENT >> log',
   ]);
   const { verdict, lines } = await rehearse(
-    '--machine c3-standard-4 --event scheduled-maintenance --idle 0.5',
+    '--machine c3-standard-4 --event scheduled-maintenance --idle 1',
     watcher(...hooks),
   );
   expect(lines('log')).toEqual(['upcoming', 'migrate', 'clear']);
@@ -132,7 +134,7 @@ test.concurrent("a Spot VM's hook runs, although SIGTERM comes with its notice",
   expect(verdict.stopSeconds + verdict.secondsLeft).toBeCloseTo(30);
 });
 
-const STUBBORN_DAEMON = `(setsid sh -c 'trap "" TERM; echo $$ >> pids; exec sleep 100' &); echo $$ >> pids; exec "$@"`;
+const STUBBORN_DAEMON = `echo $(setsid sh -c 'trap "" TERM; echo $$; exec sleep 600 >&-' &) >> pids; echo $$ >> pids; exec "$@"`;
 
 onLinux('leaves no process behind, not even a daemon', async () => {
   const { verdict, lines } = await rehearse(`${GPU} --shutdown-timeout 0.3`, [
@@ -157,8 +159,8 @@ test.concurrent.each([
 
 test('an interrupted rehearsal ends its program', async () => {
   const cwd = scratchDirectory();
-  const program = ['sh', '-c', 'trap "" TERM; echo $$ > pid; exec sleep 100'];
-  const rehearsal = start([CLI, 'rehearse', ...GPU.split(' '), '--', ...program], { cwd });
+  const program = ['sh', '-c', 'trap "" TERM; echo $$ > pid; exec sleep 600'];
+  const rehearsal = start([CLI, 'rehearse', WARM_UP, ...GPU.split(' '), '--', ...program], { cwd });
   const pid = await until(() => linesOf(path.join(cwd, 'pid'))[0]);
   rehearsal.child.kill('SIGINT');
   expect(await rehearsal.ended).toBe(2);

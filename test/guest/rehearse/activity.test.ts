@@ -14,6 +14,7 @@ test.each([
   ['sleeps', () => [main()], 10],
   ['ticks over', (now) => [main(now / 50)], 10],
   ['computes for 30s', (now) => [main(Math.min(now, 30))], 40],
+  ['waits 30s for a core', (now) => [{ ...main(), isRunnable: now < 30 }], 40],
   ['runs a hook for 30s', (now) => (now <= 30 ? [main(), { pid: 2, cpuSeconds: 0 }] : [main()]), 40],
   [
     'polls with a new process each second',
@@ -21,3 +22,7 @@ test.each([
     10,
   ],
 ])('a program that %s', (_, processesAt, seconds) => expect(idleAt(processesAt)).toBe(seconds));
+
+test('time in which nobody looked is not idleness', () => {
+  expect(new Activity([main()], 10).isIdle([main()], 11)).toBe(false);
+});
