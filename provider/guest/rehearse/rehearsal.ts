@@ -6,6 +6,7 @@ import type { Reply } from '../../simulator/api/call';
 import type { SimulatorControl } from '../../simulator/control/client';
 import type { VmView } from '../../simulator/control/contract';
 import { isPoweredOn, serveMetadata } from '../../simulator/metadata/server';
+import { FAILURES_VARIABLE, firstHookFailure } from '../hook-failures';
 import { describeExit, type Exit } from '../process-group';
 import type { KeyName } from '../watch/events';
 import { Activity } from './activity';
@@ -62,9 +63,14 @@ export class Rehearsal {
   async run(): Promise<Observations> {
     // What a watcher remembers must last over the restart, and not into the next rehearsal.
     const stateDirectory = mkdtempSync(path.join(tmpdir(), 'hostward-rehearsal-'));
+    const failuresFile = path.join(stateDirectory, 'hook-failures');
     const onRead = this.onRead.bind(this);
     const service = await serveMetadata(this.control, this.stage.vm.id, { onRead });
-    this.variables = { ...service.variables, HOSTWARD_STATE_DIRECTORY: stateDirectory };
+    this.variables = {
+      ...service.variables,
+      HOSTWARD_STATE_DIRECTORY: stateDirectory,
+      [FAILURES_VARIABLE]: failuresFile,
+    };
     try {
       const exit = await this.boot(this.plan.warmUpSeconds);
       if (exit)
@@ -72,7 +78,7 @@ export class Rehearsal {
           `The program ${describeExit(exit)} before the event. Give one that keeps running.`,
         );
       await this.playEvent();
-      return this.seen;
+      return { ...this.seen, hookFailure: firstHookFailure(failuresFile) };
     } finally {
       const { ending } = this.seen;
       await this.program?.end('seconds' in ending ? ending.seconds + SECONDS.leeway : SECONDS.leeway);

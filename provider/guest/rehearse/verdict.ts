@@ -21,6 +21,8 @@ export interface Observations {
   /** Part of the notice was skipped while the program, having seen it, still ran. */
   hurried?: 'idle' | 'busy';
   ending: Ending;
+  /** What a watcher in the program said of the first of its hooks that failed. */
+  hookFailure?: string;
   /** With an `exit` if the second run ended by itself. */
   restart?: { exit?: Exit };
 }
@@ -89,12 +91,14 @@ const MORE_TIME = {
 };
 
 export function verdictOf(seen: Observations, { strict }: { strict: boolean }): Verdict {
-  const { ending, restart, hurried } = seen;
+  const { ending, restart, hurried, hookFailure } = seen;
   const warnings = warningsOf(seen);
   let [passed, summary] = judgeEnding(seen);
   const diedUnready = ending.how === 'exited' && ending.exit.signal === 'SIGTERM';
   const advice = hurried && (!passed || diedUnready) ? MORE_TIME[hurried] : '';
-  if (passed && restart?.exit && restart.exit.code !== 0) {
+  if (passed && hookFailure !== undefined) {
+    [passed, summary] = [false, hookFailure];
+  } else if (passed && restart?.exit && restart.exit.code !== 0) {
     [passed, summary] = [
       false,
       `The program did not come back: after the restart it ${describeExit(restart.exit)}.`,

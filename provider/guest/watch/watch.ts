@@ -1,6 +1,7 @@
 import { DAY, parseDuration } from '../../policy/duration';
 import { InvalidValue, messageOf } from '../../policy/errors';
 import { quote } from '../../policy/text';
+import { noteHookFailure } from '../hook-failures';
 import type { Hook, KeyName, MaintenanceEvent, Reporter, WatchReport } from './events';
 import { KeyFollower } from './follow';
 import { HookRunner } from './hooks';
@@ -97,6 +98,7 @@ export async function watchMaintenance(options: WatchOptions = {}): Promise<void
   const report: Reporter = (what) => {
     try {
       onReport(what);
+      noteHookFailure(what);
     } catch (error) {
       process.emitWarning(`onReport failed: ${messageOf(error)}`, 'HostwardWatch');
     }

@@ -90,6 +90,12 @@ test.concurrent.each([
     watching('process.exit(3)'),
     'failed after the notice: it exited with code 3',
   ],
+  [
+    'has a hook that is not there',
+    '--machine n2-standard-4 --spot',
+    watcher('--on-preempt', './missing.sh'),
+    'The preempt hook failed: exited with code 127.',
+  ],
   ['cannot start twice', `${GPU} --event host-error`, deaf("fs.mkdirSync('lock')"), 'did not come back'],
   ['is unprepared, under --strict', `${GPU} --strict`, deaf(''), 'its warnings fail it'],
 ])('a program that %s fails', async (_, flags, program, summary) => {
