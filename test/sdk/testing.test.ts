@@ -1,9 +1,11 @@
+import path from 'node:path';
 import { GceApi } from '../../provider/cloud/gce/api';
 import { GceClient } from '../../provider/cloud/gce/client';
 import { httpTransport } from '../../provider/cloud/http-transport';
 import { YandexApi } from '../../provider/cloud/yandex/api';
 import { YandexClient } from '../../provider/cloud/yandex/client';
 import { startCloud } from '../../sdk/testing';
+import { newCloud } from '../simulator/support';
 import { scratchDirectory } from '../support/process';
 
 describe.each([
@@ -81,4 +83,18 @@ describe.each([
     await cloud.addVms(good);
     expect(await gce.list({ scope: 'demo' })).toHaveLength(600);
   });
+});
+
+test('a slip is refused, with its cause', async () => {
+  const cloud = await newCloud();
+  await expect(cloud.deny('write')).rejects.toThrow('"write"');
+  await expect(cloud.addVm({ name: 'Web', machineType: 'e2-medium' })).rejects.toThrow(
+    '"Web". It must match /',
+  );
+  await expect(newCloud({ directory: 'http://127.0.0.1:1' })).rejects.toThrow('is a URL');
+});
+
+test('a relative directory names the cloud from anywhere', async () => {
+  const directory = scratchDirectory();
+  expect((await newCloud({ directory: path.relative('.', directory) })).simulator).toBe(directory);
 });

@@ -8,7 +8,7 @@ import { Backend } from '../../provider/backend';
 import { openLmdbStore } from '../../provider/simulator/store/lmdb';
 import { MemoryStore } from '../../provider/simulator/store/memory';
 import { start, until } from '../guest/support';
-import { CLI, hostward, ROOT, run, scratchDirectory } from '../support/process';
+import { CLI, hostward, run, scratchDirectory } from '../support/process';
 import { ask, newCloud, ZONE } from './support';
 
 describe.each([
@@ -90,14 +90,6 @@ test('a directory that cannot be made is refused, with the cause', async () => {
   await expect(newCloud({ directory: `${cwd}/link/sim` })).rejects.toThrow(
     'link is a link that leads nowhere',
   );
-
-  // A working directory that was removed exists, and takes no entries.
-  const script = `fs.rmdirSync(process.cwd());
-    require(process.argv[1]).startCloud({ directory: './a/b' }).catch((error) => console.log(error.message));`;
-  const { stdout } = await run(process.execPath, ['-e', script, path.join(ROOT, 'dist/testing.js')], {
-    cwd: scratchDirectory(),
-  });
-  expect(stdout).toContain('Could not open the simulator in ./a/b: ENOENT');
 });
 
 const fileOf = (directory) => path.join(directory, 'data.mdb');

@@ -47,7 +47,11 @@ export function expectShape<T>(shape: z.ZodMiniType<T>, value: unknown): T {
   );
   const field = path.length === 0 ? 'the request' : `field ${quote(path.join('.'))}`;
   if (given === undefined) throw new ApiError('invalid', `Required ${field} is not specified.`);
-  throw new ApiError('invalid', `Invalid value for ${field}: ${quote(given)}.`);
+  const rule =
+    issue?.code === 'invalid_format' && issue.format === 'regex'
+      ? ` It must match ${String(issue.pattern)}.`
+      : '';
+  throw new ApiError('invalid', `Invalid value for ${field}: ${quote(given)}.${rule}`);
 }
 
 /** Both clouds read null as absent, in objects and in lists. */

@@ -6,15 +6,19 @@ import { either, quote } from '../../policy/text';
 import { expectShape } from '../api/body';
 import type { ErrorKind } from '../api/errors';
 import type { Api, Input } from '../api/route';
+import { GCE_API } from '../gce/api';
 import { overviewOf } from '../page/overview';
 import { guestViewOf } from '../metadata/tree';
 import { fireAt, fireAtAll } from '../world/events';
 import { advance } from '../world/clock';
 import type { Vm } from '../world/records';
 import type { World } from '../world/world';
+import { YANDEX_API } from '../yandex/api';
 import { EVENT_KINDS, type Fired } from './contract';
 import { loadFleet } from './fleet';
 import { aftermathOf, clockOf, findVm, timelineOf, viewOf } from './views';
+
+const PERMISSIONS = [...GCE_API.routes, ...YANDEX_API.routes].flatMap(({ permission }) => permission ?? []);
 
 const STATUSES: Partial<Record<ErrorKind, number>> = {
   denied: 403,
@@ -37,7 +41,7 @@ const SETTINGS = z.strictObject({
       failedOperationRate: rate,
     }),
   ),
-  denied: z.optional(z.array(z.string())),
+  denied: z.optional(z.array(z.enum(['*', 'writes', ...PERMISSIONS]))),
   logsRequests: z.optional(z.boolean()),
 });
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { copyFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { isRunning, linesOf, MIGRATE, serve, standIn, start, TERMINATE, until } from '../../guest/support';
-import { CLI, hostward, ROOT, scratchDirectory } from '../../support/process';
+import { CLI, hostward, ROOT, run, scratchDirectory } from '../../support/process';
 
 const KEY = 'maintenance-event';
 /** Holds a hook until the test lets it go on. */
@@ -126,6 +126,14 @@ test.each(['HOME', 'XDG_STATE_HOME', 'STATE_DIRECTORY'])(
     expect(readdirSync(env[variable])).not.toEqual([]);
   },
 );
+
+test('a state file in a directory that takes no entries is refused at once', async () => {
+  const script = 'rmdir "$PWD"; exec "$0" "$1" watch --state-file ./a/b/state';
+  expect(await run('sh', ['-c', script, process.execPath, CLI], { cwd: scratchDirectory() })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Cannot keep the watcher's state in ./a/b/state: ENOENT"),
+  });
+});
 
 test('a dry run logs the hook, and neither runs it nor keeps state', async () => {
   const flags = ['--dry-run', '--on-migrate', 'touch ran', '--state-file', 'state'];
