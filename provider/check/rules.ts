@@ -3,9 +3,9 @@ import type { RuleInfo } from '../policy/rule';
 
 export const GOOGLE_SPELLING: RuleInfo = {
   id: 'gce/provider-spelling',
-  severity: 'error',
+  severity: 'warning',
   summary:
-    "Google's provider sends the maintenance behaviour as it is written, so it is `MIGRATE` or `TERMINATE`, in capitals.",
+    "Google's provider sends a word as it is written and reads it back in capitals, so any other case shows as a change in every plan.",
 };
 
 export const REPLACES_VM: RuleInfo = {

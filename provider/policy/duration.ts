@@ -5,15 +5,35 @@ export const MINUTE = 60;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-const UNIT_SECONDS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: 1, ms: 0.001 };
+/** Go's units, with both of Unicode's letters mu. A longer name comes before any that it starts with. */
+const GO_UNIT_SECONDS = {
+  ns: 1e-9,
+  us: 1e-6,
+  '\u00b5s': 1e-6,
+  '\u03bcs': 1e-6,
+  ms: 1e-3,
+  s: 1,
+  m: MINUTE,
+  h: HOUR,
+};
+const UNIT_SECONDS: Record<string, number> = { ...GO_UNIT_SECONDS, d: DAY };
 const LONGEST_TEXT = 64;
 const LONGEST_SECONDS = 100 * 365 * DAY;
 
 const NUMBER = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
 const BARE_NUMBER = new RegExp(`^${NUMBER}$`);
-const TERM = new RegExp(String.raw`${NUMBER}\s*(ms|[dhms])\s*`, 'gy');
+const TERM = new RegExp(String.raw`${NUMBER}\s*(${Object.keys(UNIT_SECONDS).join('|')})\s*`, 'gy');
+const GO_DURATION = new RegExp(`^[-+]?(0|(${NUMBER}(${Object.keys(GO_UNIT_SECONDS).join('|')}))+)$`);
 
-function secondsIn(text: string): number {
+/** Whether Go's `time.ParseDuration` takes the text, which it does with no spaces, capitals or days. */
+export const isGoDuration = (text: string): boolean => GO_DURATION.test(text);
+
+function secondsIn(signed: string): number {
+  const text = signed.replace(/^[-+]/, '');
+  return signed.startsWith('-') ? -unsignedSeconds(text) : unsignedSeconds(text);
+}
+
+function unsignedSeconds(text: string): number {
   if (text === '' || text.length > LONGEST_TEXT) return NaN;
   if (BARE_NUMBER.test(text)) return Number(text);
   const terms = [...text.matchAll(TERM)];
@@ -30,7 +50,8 @@ export function parseDuration(value: unknown): number {
       'Give seconds, or a number with a unit: 60, "60s", "1m30s" or "1h".',
     );
   }
-  return Math.abs(Math.round(seconds * 1000) / 1000);
+  // Zero turns a wait off, so nothing else is rounded to it.
+  return Math.max(seconds > 0 ? 1 : 0, Math.round(seconds * 1000)) / 1000;
 }
 
 /** The text in which Go prints a duration: "45s", "1m0s", "1h0m0s". */

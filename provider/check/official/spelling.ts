@@ -1,80 +1,28 @@
-/** Values that mean something to a person, but that the official providers pass on to fail at apply. */
+/** Values that mean something to a person, but that fail at apply or never settle with the official providers. */
 import type { Dialect } from '../../policy/dialect';
-import { formatGoDuration } from '../../policy/duration';
+import { formatGoDuration, isGoDuration } from '../../policy/duration';
 import { InvalidValue } from '../../policy/errors';
 import type { Field } from '../../policy/field';
 import type { Finding } from '../../policy/finding';
-import { GCE_FIELDS } from '../../policy/gce/policy';
+import { INVALID_VALUE } from '../../policy/inputs';
 import type { CloudName } from '../../policy/model';
 import type { Values } from '../../policy/records';
 import { findingOf, type Problem, type RuleInfo } from '../../policy/rule';
 import { either, quote } from '../../policy/text';
-import { UNKNOWN } from '../../policy/unknown';
+import { UNKNOWN, type Unknown } from '../../policy/unknown';
 import { PROVIDER_WORDS, YANDEX_FIELDS } from '../../policy/yandex/policy';
 import { setAt, valueAt, type Path } from '../json';
 import { GOOGLE_SPELLING, GRACE_NEVER_SETTLES, YANDEX_SPELLING } from '../rules';
 
 type Slip = Pick<Problem, 'message' | 'fix'> & { rule: RuleInfo };
 
-interface Trap<T extends string | number = string | number> {
+interface Trap {
   readonly path: Path;
-  readonly field: Pick<Field<T>, 'meaning'>;
-  /** `meant` is absent if the text means nothing. */
-  check(text: string, meant: T | undefined): Slip | undefined;
+  /** Absent if the text is right. `meant` is what the rules judge in its place: unknown if it means nothing. */
+  check(text: string): (Slip & { meant: string | Unknown }) | undefined;
 }
 
-function wordTrap(path: Path, field: Trap['field'], rule: RuleInfo, words: readonly string[]): Trap {
-  const choices = either(words.map(quote));
-  return {
-    path,
-    field,
-    check(text, meant) {
-      if (words.includes(text)) return undefined;
-      const message = `${quote(text)} fails at apply: it must be written ${choices}.`;
-      return { rule, message, fix: meant === undefined ? 'Set it to one of them.' : { set: meant } };
-    },
-  };
-}
-
-const GO_DURATION = /^(0|((\d+(\.\d*)?|\.\d+)(ms|s|m|h))+)$/;
-
-const GRACE_TRAP: Trap<number> = {
-  path: ['maintenanceGracePeriod'],
-  field: YANDEX_FIELDS.maintenanceGracePeriod,
-  check(text, meant) {
-    if (meant === undefined || !GO_DURATION.test(text)) {
-      const message = `${quote(text)} fails at apply: it must be a number with the unit s, m or h.`;
-      return {
-        rule: YANDEX_SPELLING,
-        message,
-        fix: meant === undefined ? 'Write it like "30s".' : { set: meant },
-      };
-    }
-    if (text === formatGoDuration(meant)) return undefined;
-    const message = `The provider reads ${quote(text)} back in another spelling, so every plan shows a change.`;
-    return { rule: GRACE_NEVER_SETTLES, message, fix: { set: meant } };
-  },
-};
-
-const TRAPS: Record<CloudName, Trap[]> = {
-  gce: [
-    wordTrap(['scheduling', 'onHostMaintenance'], GCE_FIELDS.onHostMaintenance, GOOGLE_SPELLING, [
-      'MIGRATE',
-      'TERMINATE',
-    ]),
-  ],
-  yandex: [
-    wordTrap(
-      ['maintenancePolicy'],
-      YANDEX_FIELDS.maintenancePolicy,
-      YANDEX_SPELLING,
-      Object.values(PROVIDER_WORDS),
-    ),
-    GRACE_TRAP,
-  ],
-};
-
-function meaningOf({ field }: Trap, text: string): string | number | undefined {
+function meaningOf<T>(field: Pick<Field<T>, 'meaning'>, text: string): T | undefined {
   try {
     return field.meaning(text);
   } catch (error) {
@@ -83,14 +31,74 @@ function meaningOf({ field }: Trap, text: string): string | number | undefined {
   }
 }
 
-/** Text that means nothing becomes unknown in `values`, so that the rules can still judge the rest. */
+function wrongWord(
+  text: string,
+  words: readonly string[],
+  rule: RuleInfo,
+  meant?: string,
+): ReturnType<Trap['check']> {
+  const message = `${quote(text)} fails at apply: it must be written ${either(words.map(quote))}.`;
+  return { rule, message, fix: meant ? { set: meant } : 'Set it to one of them.', meant: meant ?? UNKNOWN };
+}
+
+/** Some of Google's own tools send these words in lower case, so the cloud seems to take any. */
+function googleWord(path: Path, words?: readonly string[]): Trap {
+  return {
+    path,
+    check(text) {
+      const meant = text.toUpperCase();
+      if (words && !words.includes(meant)) return wrongWord(text, words, INVALID_VALUE);
+      if (meant === text) return undefined;
+      const message = `The provider reads ${quote(text)} back in capitals, so every plan shows a change.`;
+      return { rule: GOOGLE_SPELLING, message, fix: { set: meant }, meant };
+    },
+  };
+}
+
+const YANDEX_WORDS = Object.values(PROVIDER_WORDS);
+
+const POLICY_TRAP: Trap = {
+  path: ['maintenancePolicy'],
+  check: (text) =>
+    YANDEX_WORDS.includes(text)
+      ? undefined
+      : wrongWord(text, YANDEX_WORDS, YANDEX_SPELLING, meaningOf(YANDEX_FIELDS.maintenancePolicy, text)),
+};
+
+const GRACE_TRAP: Trap = {
+  path: ['maintenanceGracePeriod'],
+  check(text) {
+    const seconds = meaningOf(YANDEX_FIELDS.maintenanceGracePeriod, text);
+    const message = `${quote(text)} fails at apply: it must be a number with the unit s, m or h.`;
+    if (seconds === undefined)
+      return { rule: YANDEX_SPELLING, message, fix: 'Write it like "30s".', meant: UNKNOWN };
+    if (text === formatGoDuration(seconds)) return undefined;
+    const fix = { set: seconds };
+    if (!isGoDuration(text)) return { rule: YANDEX_SPELLING, message, fix, meant: text };
+    const unsettled = `The provider reads ${quote(text)} back in another spelling, so every plan shows a change.`;
+    return { rule: GRACE_NEVER_SETTLES, message: unsettled, fix, meant: text };
+  },
+};
+
+const TRAPS: Record<CloudName, Trap[]> = {
+  gce: [
+    googleWord(['scheduling', 'onHostMaintenance'], ['MIGRATE', 'TERMINATE']),
+    googleWord(['scheduling', 'provisioningModel']),
+    googleWord(['scheduling', 'instanceTerminationAction']),
+    googleWord(['confidentialInstanceConfig', 'confidentialInstanceType']),
+  ],
+  yandex: [POLICY_TRAP, GRACE_TRAP],
+};
+
+/** Puts what each slip means in its place in `values`, so that the rules can still judge the rest. */
 export function checkSpelling(cloud: CloudName, values: Values, dialect: Dialect): Finding[] {
-  return TRAPS[cloud].flatMap((trap) => {
+  const findings: Finding[] = [];
+  for (const trap of TRAPS[cloud]) {
     const text = valueAt(values, trap.path);
-    if (typeof text !== 'string' || text === '') return [];
-    const meant = meaningOf(trap, text);
-    if (meant === undefined) setAt(values, trap.path, UNKNOWN);
-    const slip = trap.check(text, meant);
-    return slip ? [findingOf(slip.rule, { ...slip, attribute: trap.path.at(-1) ?? '' }, dialect)] : [];
-  });
+    const slip = typeof text === 'string' && text !== '' ? trap.check(text) : undefined;
+    if (!slip) continue;
+    setAt(values, trap.path, slip.meant);
+    findings.push(findingOf(slip.rule, { ...slip, attribute: trap.path.at(-1) ?? '' }, dialect));
+  }
+  return findings;
 }
