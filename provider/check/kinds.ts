@@ -27,8 +27,8 @@ export interface Kind {
   readonly judged: Attributes;
   /** What tells the resource from others, and ties it to them. */
   readonly identity: Attributes;
-  /** The dotted paths that the provider fills in when a program omits them, and a plan shows as unknown. */
-  readonly computed: readonly string[];
+  /** By dotted path: what the provider fills in when a program omits it, and a plan shows as unknown. */
+  readonly computed: ReadonlyMap<string, { isBlock: boolean }>;
   /** What the provider assumes inside a `scheduling` block. A plan shows it, but a program's inputs do not. */
   readonly schedulingDefaults?: Readonly<Record<string, boolean>>;
   /** Takes what it omits from an instance template or a machine image. */
@@ -48,75 +48,85 @@ const IDENTITY: Attributes = {
 const without = (attributes: Attributes, ...names: string[]): Attributes =>
   mapValues(attributes, (attribute, name) => (names.includes(name) ? undefined : attribute));
 
-const GOOGLE_VM: Kind = {
+function membersOf(attributes: Attributes, prefix = ''): [string, { isBlock: boolean }][] {
+  return Object.entries(attributes).flatMap(([name, { shape }]) => {
+    const inner = 'element' in shape ? shape.element : shape;
+    const isBlock = inner.kind === 'object';
+    return [
+      [prefix + name, { isBlock }],
+      ...(isBlock ? membersOf(inner.attributes, `${prefix}${name}.`) : []),
+    ];
+  });
+}
+
+/** `computed` is a list of dotted paths, or absent if the provider fills in everything. */
+function official({
+  computed,
+  ...kind
+}: Omit<Kind, 'computed' | 'identity'> & { computed?: string[] }): Kind {
+  const members = membersOf(kind.judged).filter(([path]) => computed?.includes(path) ?? true);
+  return { ...kind, identity: IDENTITY, computed: new Map(members) };
+}
+
+const COMPUTED_BY_GOOGLE = [
+  ...['minCpuPlatform', 'confidentialInstanceConfig'],
+  ...['scheduling', 'scheduling.onHostMaintenance', 'scheduling.provisioningModel'],
+];
+
+const GOOGLE_VM = official({
   model: MODELS.gce,
   role: 'vm',
   judged: {
     ...without(DECLARED_GCE_VM.attributes, 'instanceId'),
     machineType: optional(STRING, '', { meaning: (value) => parseMachineType(String(value)) }),
   },
-  identity: IDENTITY,
-  computed: [
-    ...['zone', 'minCpuPlatform', 'guestAccelerators', 'confidentialInstanceConfig'],
-    ...['scheduling', 'scheduling.onHostMaintenance', 'scheduling.provisioningModel'],
-  ],
+  computed: [...COMPUTED_BY_GOOGLE, 'zone', 'guestAccelerators'],
   schedulingDefaults: { automaticRestart: true, preemptible: false },
-};
+});
 
-const pathsOf = (attributes: Attributes): string[] =>
-  Object.entries(attributes).flatMap(([name, { shape }]) => {
-    const inner = 'element' in shape ? shape.element : shape;
-    return [
-      name,
-      ...(inner.kind === 'object' ? pathsOf(inner.attributes).map((path) => `${name}.${path}`) : []),
-    ];
-  });
-
-const GOOGLE_VM_FROM_TEMPLATE: Kind = {
+const GOOGLE_VM_FROM_TEMPLATE = official({
   ...GOOGLE_VM,
-  computed: pathsOf(GOOGLE_VM.judged),
+  computed: undefined,
   schedulingDefaults: undefined,
   inherits: true,
-};
+});
 
-const GOOGLE_TEMPLATE: Kind = {
+const GOOGLE_TEMPLATE = official({
   ...GOOGLE_VM,
   role: 'template',
   judged: {
     ...without(GOOGLE_VM.judged, 'zone', 'scratchDisks'),
     disks: optional(listOf(objectOf('Disk', { type: TEXT, diskType: TEXT })), '', { terraformName: 'disk' }),
   },
-  computed: [...GOOGLE_VM.computed, 'disks.type', 'disks.diskType'],
-};
+  computed: [...COMPUTED_BY_GOOGLE, 'disks.type', 'disks.diskType'],
+});
 
 const GROUP_POLICY = choiceField(NODE_GROUP_POLICIES, '');
 
-const GOOGLE_NODE_GROUP: Kind = {
+const GOOGLE_NODE_GROUP = official({
   model: MODELS.gce,
   role: 'node-group',
   judged: {
     maintenancePolicy: optional(STRING, '', { meaning: (value) => value && GROUP_POLICY.meaning(value) }),
     initialSize: optional(NUMBER, ''),
-    autoscalingPolicy: optional(blockOf('AutoscalingPolicy', { maxNodes: optional(NUMBER, '') }), ''),
+    autoscalingPolicy: optional(blockOf('AutoscalingPolicy', { mode: TEXT }), ''),
     maintenanceWindow: optional(blockOf('MaintenanceWindow', { startTime: TEXT }), ''),
   },
-  identity: IDENTITY,
-  computed: ['autoscalingPolicy', 'autoscalingPolicy.maxNodes'],
-};
+  computed: ['autoscalingPolicy'],
+});
 
-const YANDEX_VM: Kind = {
+const YANDEX_VM = official({
   model: MODELS.yandex,
   role: 'vm',
   judged: {
     ...without(DECLARED_YANDEX_VM.attributes, 'id'),
     platformId: optional(STRING, '', { meaning: (value) => value && parsePlatformId(value as string) }),
   },
-  identity: IDENTITY,
   computed: [
     ...['maintenancePolicy', 'maintenanceGracePeriod', 'schedulingPolicy'],
     ...['placementPolicy', 'placementPolicy.hostAffinityRules'],
   ],
-};
+});
 
 const OWN_ROLES: Record<string, Kind['role']> = { MaintenancePolicy: 'policy', FleetPolicy: 'fleet' };
 
@@ -127,7 +137,7 @@ function ownTypes(own: Resource): [string, Kind][] {
     role: OWN_ROLES[name] ?? 'vm',
     judged: inputAttributes(own.attributes),
     identity: { id: TEXT },
-    computed: [],
+    computed: new Map(),
     own,
   };
   return [

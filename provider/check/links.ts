@@ -33,6 +33,8 @@ export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item)
   else groups.set(key, [item]);
 }
 
+const ANY_INDEX = '[*]';
+
 /** The resources of one role, by address and by a key of the role's own. The index is built on first use. */
 class Directory {
   private index?: Map<string, StackResource[]>;
@@ -43,16 +45,21 @@ class Directory {
     private readonly keyOf: (resource: StackResource) => unknown,
   ) {}
 
-  /** Absent unless exactly one resource fits. */
+  /** Absent unless exactly one resource fits. An address without its index fits only if no other key does. */
   find(keys: readonly string[]): StackResource | undefined {
     const index = (this.index ??= this.build());
-    return only([...new Set(keys.flatMap((key) => index.get(key)?.slice(0, 2) ?? []))]);
+    const fitting = (suffix: string): Set<StackResource> =>
+      new Set(keys.flatMap((key) => index.get(key + suffix)?.slice(0, 2) ?? []));
+    const exact = fitting('');
+    return only([...(exact.size > 0 ? exact : fitting(ANY_INDEX))]);
   }
 
   private build(): Map<string, StackResource[]> {
     const index = new Map<string, StackResource[]>();
     for (const resource of this.stack.resources.filter(({ kind }) => kind.role === this.role)) {
-      for (const key of [resource.address, this.keyOf(resource)].filter(isText)) addTo(index, key, resource);
+      const { address } = resource;
+      const anyIndex = address.endsWith(']') && address.slice(0, address.lastIndexOf('[')) + ANY_INDEX;
+      for (const key of [address, anyIndex, this.keyOf(resource)].filter(isText)) addTo(index, key, resource);
     }
     return index;
   }

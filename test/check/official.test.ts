@@ -74,9 +74,14 @@ describe.each([VM, TEMPLATE, 'google_compute_region_instance_template.base'])('%
       'error local_ssd_recovery_timeout: Set it to { seconds = 3600 }.',
     ],
     [
-      'a policy in lower case',
-      n2({ on_host_maintenance: 'migrate' }),
-      'error on_host_maintenance: Set it to "MIGRATE".',
+      'a GPU that migrates, in any case',
+      vm('g2-standard-4', { on_host_maintenance: 'Migrate' }),
+      mustTerminate,
+    ],
+    [
+      'a policy with a space',
+      n2({ on_host_maintenance: 'MIGRATE ' }),
+      'error on_host_maintenance: Set it to one of them.',
     ],
     [
       'a word that is no policy',
@@ -128,6 +133,24 @@ describe.each([VM, TEMPLATE, 'google_compute_region_instance_template.base'])('%
   });
 });
 
+test("Google's words in lower case warn, and are judged by what they mean", () => {
+  const spot = {
+    ...SPOT,
+    provisioning_model: 'spot',
+    instance_termination_action: 'Stop',
+    on_host_maintenance: 'terminate',
+  };
+  expect(adviceOn(VM, vm('e2-medium', spot))).toEqual([
+    'warning on_host_maintenance: Set it to "TERMINATE".',
+    'warning provisioning_model: Set it to "SPOT".',
+    'warning instance_termination_action: Set it to "STOP".',
+  ]);
+  const sev = confidential({ confidential_instance_type: 'sev' }, 'AMD Milan');
+  expect(adviceOn(VM, vm('n2d-standard-4', M, sev))).toEqual([
+    'warning confidential_instance_type: Set it to "SEV".',
+  ]);
+});
+
 describe("Yandex's instance", () => {
   const cpu = (maintenance_policy, maintenance_grace_period, more = {}) => ({
     ...{ platform_id: 'standard-v3', resources: [{ cores: 2, gpus: null }] },
@@ -150,6 +173,18 @@ describe("Yandex's instance", () => {
     [cpu('restart', '30'), ['error maintenance_grace_period: Set it to "30s".']],
     [cpu('restart', '30S'), ['error maintenance_grace_period: Set it to "30s".']],
     [cpu('restart', '-5s'), ['error maintenance_grace_period: Write it like "30s".']],
+    ...['+30s', '30000000us', '30000000\u00b5s', '30000000\u03bcs', '30000000000ns', '.5m', '29.s1000ms'].map(
+      (text) => [cpu('restart', text), ['warning maintenance_grace_period: Set it to "30s".']],
+    ),
+    ...['30 s', ' 30s', '+30'].map((text) => [
+      cpu('restart', text),
+      ['error maintenance_grace_period: Set it to "30s".'],
+    ]),
+    ...['0', '+0', '-0s'].map((text) => [
+      cpu('migrate', text),
+      ['warning maintenance_grace_period: Set it to "0s".'],
+    ]),
+    [cpu('restart', '30ns'), ['error maintenance_grace_period: Set it to "1s".']],
     [cpu('restart', '1m'), ['warning maintenance_grace_period: Set it to "1m0s".']],
     [
       cpu('restart', null, { scheduling_policy: [{ preemptible: true }] }),
@@ -232,10 +267,26 @@ describe('an instance from a template', () => {
   });
 
   test("is judged on its own values alone if the template is another's", () => {
-    expect(linesOf(check(plan([template, from('other', vm('e2-medium', T))])))).toEqual([
+    expect(linesOf(check(plan([template, from('other', vm('n2-standard-4', M))])))).toEqual([
       `${CLONE} check/not-judged`,
     ]);
     expect(adviceOn(CLONE, vm('a2-highgpu-1g', M))).toEqual([mustTerminate]);
+  });
+
+  const overriding = (inherited, own) =>
+    check(plan([change(TEMPLATE, n2(inherited, { name: 'base' })), from('demo', { scheduling: [own] })]));
+
+  test('with a scheduling block of its own, has the switches off that it omits', () => {
+    const spot = { provisioning_model: 'SPOT' };
+    expect(linesOf(overriding({ automatic_restart: true }, { ...spot, preemptible: true }))).toEqual([]);
+    expect(linesOf(overriding(SPOT, spot))).toEqual([`${CLONE} gce/provisioning-model preemptible`]);
+  });
+
+  test("with a scheduling block of its own, may or may not keep the template's words", () => {
+    expect(overriding(M, SPOT)).toMatchObject({
+      findings: [],
+      notJudged: [{ fix: 'Repeat the setting in the block.' }],
+    });
   });
 });
 
@@ -255,6 +306,15 @@ describe('node groups', () => {
     ]);
     expect(linesOf(check(plan([group({ maintenance_policy: 'RESTART_IN_PLACE' }), tenant])))).toEqual([
       `${VM} gce/cannot-migrate on_host_maintenance`,
+    ]);
+  });
+
+  test('a group starts at its initial size unless it scales, and may since have grown', () => {
+    const single = { maintenance_policy: 'MIGRATE_WITHIN_NODE_GROUP', initial_size: 1 };
+    const scaling = (mode) => ({ autoscaling_policy: [{ mode }] });
+    const errors = (more) => adviceOn(GROUP, { ...single, ...more }).length;
+    expect([scaling('OFF'), scaling('ON'), { ...scaling('OFF'), id: 'group' }].map(errors)).toEqual([
+      1, 0, 0,
     ]);
   });
 

@@ -1,8 +1,9 @@
 import type { Dialect } from '../../policy/dialect';
 import { blocks, type Finding } from '../../policy/finding';
 import { GROUP_RULES, judgeGroup } from '../../policy/gce/rules/node-group';
-import type { Values } from '../../policy/records';
+import { keysOf, pick, type Values } from '../../policy/records';
 import { judge } from '../../policy/rule';
+import { containsUnknown } from '../../policy/unknown';
 import { fieldAtFault } from '../../resources/judging';
 import type { Links } from '../links';
 import type { Gap, StackResource } from '../stack';
@@ -13,6 +14,11 @@ import { checkReplacement } from './replacement';
 const FOREIGN_TEMPLATE: Gap = {
   message: 'It takes settings from a template or an image that is not in this stack.',
   fix: 'Check the state after apply.',
+};
+
+const OVERRIDDEN_TEMPLATE: Gap = {
+  message: "Its scheduling block omits a setting of its template's, which the cloud may or may not keep.",
+  fix: 'Repeat the setting in the block.',
 };
 
 const GROUP_RULE_IDS = GROUP_RULES.map(({ id }) => id);
@@ -34,8 +40,18 @@ function notingOmission(finding: Finding, given: Values, defaults: Values, diale
   return { ...finding, message: `${finding.message} Left out, this is ${assumed}.` };
 }
 
+function whyUndecided(resource: StackResource, links: Links, dialect: Dialect): Gap {
+  if (!resource.kind.inherits) return awaiting(resource, dialect);
+  const template = links.templateOf(resource);
+  if (!template) return FOREIGN_TEMPLATE;
+  const late = [resource, template].find(({ kind, values }) =>
+    containsUnknown(pick(values, keysOf(kind.judged))),
+  );
+  return late || !resource.values.scheduling ? awaiting(late ?? resource, dialect) : OVERRIDDEN_TEMPLATE;
+}
+
 export function judgeOfficialVm(resource: StackResource, links: Links, dialect: Dialect): Verdict {
-  const { model, inherits, role } = resource.kind;
+  const { model, role } = resource.kind;
   const { findings: slips, machine, policy } = readOfficialVm(resource, links, dialect);
   const defaults = model.omittedPolicy(machine);
   const judgement = judge(model.rules, machine, Object.assign({}, defaults, policy), dialect);
@@ -55,6 +71,5 @@ export function judgeOfficialVm(resource: StackResource, links: Links, dialect: 
   }
 
   if (!judgement.deferred.some(({ severity }) => severity === 'error')) return { findings };
-  if (inherits && !links.templateOf(resource)) return { findings, undecided: FOREIGN_TEMPLATE };
-  return { findings, undecided: awaiting(resource, dialect) };
+  return { findings, undecided: whyUndecided(resource, links, dialect) };
 }

@@ -33,10 +33,20 @@ function withScratchDisks({ disks, ...values }: Values): Values {
   return { ...values, scratchDisks: (disks as Values[]).filter(isScratch) };
 }
 
+/**
+ * What the provider sends for the members that a VM's own `scheduling` block omits. The switches override
+ * the template's. The words go as "", and no source says whether that keeps the template's or clears them.
+ */
+const SENT_SWITCHES = { automaticRestart: false, preemptible: false };
+const SENT_EMPTY = ['onHostMaintenance', 'provisioningModel', 'instanceTerminationAction'];
+
 function inherit(own: Values, template: Values): Values {
   const { scheduling } = own;
   if (!isRecord(scheduling)) return { ...template, ...own };
-  return { ...template, ...own, scheduling: { ...recordOf(template.scheduling), ...scheduling } };
+  const inherited = mapValues(recordOf(template.scheduling), (value, name) =>
+    value && SENT_EMPTY.includes(name) ? UNKNOWN : value,
+  );
+  return { ...template, ...own, scheduling: { ...inherited, ...SENT_SWITCHES, ...scheduling } };
 }
 
 /** What a template that is not in the stack may give: anything. */
@@ -55,7 +65,9 @@ export function readNodeGroup(
 ): { findings: Finding[]; nodeGroup: Values } {
   const { findings, values } = conformed(group.kind, group.values, dialect);
   const { maintenancePolicy, initialSize, autoscalingPolicy, maintenanceWindow } = values;
-  const size = autoscalingPolicy === undefined ? initialSize : undefined;
+  // A group that exists may have grown since.
+  const keepsSize = autoscalingPolicy === undefined || valueAt(autoscalingPolicy, ['mode']) === 'OFF';
+  const size = keepsSize && typeof group.values.id !== 'string' ? initialSize : undefined;
   const windowStartTime = maintenanceWindow === UNKNOWN ? UNKNOWN : valueAt(maintenanceWindow, ['startTime']);
   return { findings, nodeGroup: { maintenancePolicy, size, windowStartTime } };
 }

@@ -30,7 +30,7 @@ function fillFromLive(kind: Kind, values: Values, { id, outputs }: Values): void
   if (id) values.id = asUnknown(id) ?? id;
   if (kind.own) return;
   const kept = valuesOf(kind, outputs);
-  for (const path of [...keysOf(kept), ...kind.computed].map((dotted) => dotted.split('.'))) {
+  for (const path of [...keysOf(kept), ...kind.computed.keys()].map((dotted) => dotted.split('.'))) {
     const value = valueAt(kept, path);
     if (value !== undefined && valueAt(values, path) === undefined) setAt(values, path, value);
   }

@@ -5,9 +5,9 @@ import { UNKNOWN } from '../../policy/unknown';
 import { pathsTo, recordOf, recordsOf, setAt, stringsOf, valueAt, type Path } from '../json';
 import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Stack, type StackResource } from '../stack';
-import { assertModuleDepth, readConfiguration, type ConfiguredResource } from './configuration';
-
-const INDEX = /\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*")\]/g;
+import { readConfiguration, type ConfiguredResource } from './configuration';
+import { withoutIndexes } from './late-values';
+import { assertModuleDepth } from './modules';
 
 const valuesOf = (kind: Kind, json: unknown): Values => fromTerraform(attributesOf(kind), recordOf(json));
 
@@ -25,20 +25,20 @@ function addressOf({ address, type, name }: Values): string {
     : [type, name].filter((part) => typeof part === 'string').join('.');
 }
 
-const withoutIndexes = (address: string): string => address.replace(INDEX, '');
-
+/** Whether an attribute that the plan shows as unknown is one that the provider will fill in. */
 function isOmitted(kind: Kind, path: Path, configured: ConfiguredResource | undefined): boolean {
-  const dottedPath = path.join('.').replace(/\.\d+/, '');
-  if (!kind.computed.includes(dottedPath)) return false;
-  if (configured) return configured.omits(path);
+  const computed = kind.computed.get(path.length < 3 ? path.join('.') : path.join('.').replace(/\.\d+/, ''));
+  if (!computed) return false;
   // With no configuration to ask: a program seldom computes a whole block, but may well compute a value.
-  return path.length === 1 && !['string', 'duration'].includes(kind.judged[dottedPath]?.shape.kind ?? '');
+  return configured ? configured.omits(path, computed.isBlock) : path.length === 1 && computed.isBlock;
 }
 
 function plannedValues(kind: Kind, change: Values, configured: ConfiguredResource | undefined): Values {
   const values = valuesOf(kind, change.after);
+  // An update keeps the values that the program omits, so they are known.
+  const kept = valueAt(change.actions, ['0']) === 'update' ? valuesOf(kind, change.before) : undefined;
   for (const path of pathsTo(true, valuesOf(kind, change.after_unknown))) {
-    if (!isOmitted(kind, path, configured)) setAt(values, path, UNKNOWN);
+    if (valueAt(kept, path) !== undefined || !isOmitted(kind, path, configured)) setAt(values, path, UNKNOWN);
   }
   return values;
 }
@@ -48,16 +48,6 @@ function mayReplaceForScheduling(change: Values): boolean {
   const causes: unknown[] = Array.isArray(change.replace_paths) ? change.replace_paths : [];
   const blamed = causes.length === 0 || causes.some((path) => valueAt(path, ['0']) === 'scheduling');
   return blamed && stringsOf(change.actions).length === 2;
-}
-
-/** The addresses that references name from inside a resource's module. One that is indexed by `each` takes the resource's own key. */
-function resolveReferences(references: string[], { module_address: module, index }: Values): string[] {
-  const prefix = typeof module === 'string' ? `${module}.` : '';
-  const keyed = typeof index === 'string' && references.some((reference) => reference.startsWith('each.'));
-  return references.flatMap((reference) => [
-    prefix + reference,
-    ...(keyed ? [`${prefix}${reference}[${JSON.stringify(index)}]`] : []),
-  ]);
 }
 
 function readChange(
@@ -84,15 +74,15 @@ function readChange(
     enforces(dottedPath) {
       const path = dottedPath.split('.');
       // What a VM already has, a plan shows whether or not the program writes it.
-      const written = configured?.writes(kind.computed.includes(dottedPath) ? path : path.slice(0, 1));
+      const written = configured?.writes(kind.computed.has(dottedPath) ? path : path.slice(0, 1));
       return actions.includes('create') || !!written || valueAt(before(), path) !== valueAt(values, path);
     },
-    sourcesOf: (attribute) => resolveReferences(configured?.referencesOf(attribute) ?? [], entry),
+    sourcesOf: (attribute) => configured?.sourcesOf(attribute, entry) ?? [],
   };
 }
 
 export function readPlan(plan: Values): Stack {
-  const configuration = readConfiguration(plan.configuration);
+  const configuration = readConfiguration(plan);
   const resources = recordsOf(plan.resource_changes).flatMap(
     (entry) => readChange(entry, configuration) ?? [],
   );

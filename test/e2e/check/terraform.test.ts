@@ -1,11 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { startCloud } from '../../../sdk/testing';
 import { linesOf } from '../../check/support';
 import { snippets } from '../../support/docs';
 import { describeWith } from '../../support/engines';
 import { CLI, hostward, run } from '../../support/process';
-import { describeEngines, Workspace } from '../../support/terraform';
+import { describeEngines, REQUIRE_HOSTWARD, Workspace } from '../../support/terraform';
 
 const IMAGE = 'projects/debian-cloud/global/images/debian-12';
 
@@ -56,6 +56,11 @@ describeEngines(
   (engine) => {
     test("finds what Google's provider plans without a word", async () => {
       const workspace = workspaceOf(engine, readFileSync(path.join(__dirname, 'fixtures/google.tf'), 'utf8'));
+      mkdirSync(workspace.path('recommended'));
+      writeFileSync(
+        workspace.path('recommended/main.tf'),
+        REQUIRE_HOSTWARD + snippets('recommend.md', 'hcl')[0],
+      );
       const report = await planned(workspace);
       const cannotMigrate = (address) => `google_compute_${address} gce/cannot-migrate on_host_maintenance`;
       expect(linesOf(report).sort()).toEqual(
@@ -67,6 +72,7 @@ describeEngines(
           'google_compute_instance_from_template.resized gce/must-migrate on_host_maintenance',
           'google_compute_region_instance_template.ssd gce/local-ssd-data-lost on_host_maintenance',
           'google_compute_instance.spot check/vm-overrides-policy automatic_restart',
+          'module.deferred.google_compute_instance.worker check/not-judged',
           'hostward_gce_maintenance_policy.first gce/spot-cannot-restart automatic_restart',
           'hostward_gce_maintenance_policy.second hostward/two-owners instance',
           ...['.dynamic["late"]', '.dynamic["set"]', '.late', '_from_template.elsewhere'].map(
