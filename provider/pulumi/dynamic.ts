@@ -1,18 +1,16 @@
 /** The entry point `hostward/pulumi/provider`: Pulumi's dynamic provider calls, translated to resources. */
 import type { dynamic } from '@pulumi/pulumi';
-import { Backend, chooseSimulator, simulatorOf } from '../backend';
-import { CAMEL_CASE } from '../policy/dialect';
-import { HostwardError } from '../policy/errors';
-import { blocks, Refusal } from '../policy/finding';
+import { chooseSimulator, simulatorOf } from '../backend';
 import { mapValues, pick, type Values } from '../policy/records';
 import { changedAttributes, replacingAttributes } from '../resources/difference';
 import { PartialApply, type Resource, type Snapshot } from '../resources/resource';
 import { resourceNamed } from '../resources/resources';
-import { Session } from '../resources/session';
+import type { Session } from '../resources/session';
 import { asInputs, bulkDiffers, onlyKnown } from './checked-inputs';
 import { PROVIDER_CODE, RUN_CONTEXT, type RunContext } from './dynamic-stub';
 import { logToEngine } from './engine-log';
-import { simulatedNotice } from './notice';
+import { Reporter } from './reporter';
+import { Run } from './run';
 import { Secrecy } from './secrecy';
 import { fromPulumi, toPulumi } from './values';
 
@@ -23,30 +21,10 @@ const plannedWrites = new Set<string>();
 /** The input and output that keeps the context's `secrets` for the calls after `check`. */
 const SECRET_INPUTS = '__secrets';
 
-const run = { settings: { values: {}, secrets: new Set<string>() }, secretSpellings: new Set<string>() };
-const sessions = new Map<string | undefined, Session>();
-
-async function sessionFor(simulator: string | undefined): Promise<Session> {
-  const known = sessions.get(simulator);
-  if (known) return known;
-  const session = new Session({ backend: new Backend({ simulator }), dialect: CAMEL_CASE });
-  sessions.set(simulator, session);
-  if (simulator !== undefined) await logToEngine('info', simulatedNotice(simulator));
-  return session;
-}
+const run = new Run(logToEngine);
 
 /** Only `check` is told the stack's setting, so the other calls go where it planned or where state says. */
-const sessionOf = (values: Values): Promise<Session> => sessionFor(simulatorOf(String(values.backend)));
-
-/** The host prints the stack of whatever is thrown, and the user's own errors need none. */
-function forUser(error: unknown, secrecy: Secrecy): Error {
-  if (!(error instanceof HostwardError)) throw error;
-  const message =
-    error instanceof Refusal
-      ? error.findings.map((finding) => secrecy.describe(finding)).join('\n')
-      : secrecy.mask(error.message);
-  return Object.assign(new HostwardError(message), { stack: '' });
-}
+const sessionOf = (values: Values): Promise<Session> => run.sessionIn(simulatorOf(String(values.backend)));
 
 function translate(resource: Resource): dynamic.ResourceProvider<Values, Values> {
   const { attributes } = resource;
@@ -57,6 +35,12 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
       values: stateIn(given),
       secrets: new Set(given[SECRET_INPUTS] as string[]),
     });
+
+  const reporterFor = (given: Values, urn?: string): Reporter => new Reporter(run.log, secrecyOf(given), urn);
+
+  /** The host prints the stack of whatever is thrown, and the reasons say all that there is to say. */
+  const failure = (error: unknown, given: Values): Error =>
+    Object.assign(new Error(reporterFor(given).reasons(error).join('\n')), { stack: '' });
 
   /** `values` for the engine. What follows from a secret of `given` is secret too, a digest or a list of writes included. */
   function reply(values: Values, given: Values): Values {
@@ -69,24 +53,19 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
 
   async function check(olds: Values, news: Values): Promise<dynamic.CheckResult<Values>> {
     const { urn, preview, simulator } = news[RUN_CONTEXT] as RunContext;
-    const secrecy = secrecyOf(news);
-    const { findings, state, writes } = await resource.plan(await sessionFor(chooseSimulator(simulator)), {
+    const report = reporterFor(news, urn);
+    const { findings, state, writes } = await resource.plan(await run.sessionIn(chooseSimulator(simulator)), {
       config: fromPulumi(mapValues(news, (value, name) => (name.startsWith('__') ? undefined : value))),
       prior: olds.backend === undefined ? undefined : { state: stateIn(olds) },
       owner: urn,
       final: !preview,
     });
-    for (const finding of findings)
-      if (!blocks(finding)) await logToEngine('warning', secrecy.describe(finding), urn);
-    const failures = findings
-      .filter(blocks)
-      .map((finding) => ({ property: '', reason: secrecy.describe(finding) }));
-    if (failures.length > 0) return { failures };
+    await report.findings(findings);
+    await report.writes(writes);
 
     const inputs = asInputs(attributes, preview ? state : onlyKnown(state));
     if (writes.length === 0) return { inputs: reply(inputs, news) };
     for (const line of writes) plannedWrites.add(line);
-    await logToEngine('info', secrecy.describeWrites(writes), urn);
     return { inputs: reply({ ...inputs, [WRITES]: writes }, news) };
   }
 
@@ -96,12 +75,11 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
       const applied = await resource.apply(await sessionOf(inputs), { config: stateIn(inputs), prior });
       return { id: secrecy.idOf(resource, applied.state), outs: outputsOf(applied, inputs) };
     } catch (error) {
-      const failure = forUser(error, secrecy);
-      if (!(error instanceof PartialApply)) throw failure;
-      const id = secrecy.idOf(resource, error.snapshot.state);
-      throw Object.assign(failure, {
-        id,
-        reasons: [failure.message],
+      const thrown = failure(error, inputs);
+      if (!(error instanceof PartialApply)) throw thrown;
+      throw Object.assign(thrown, {
+        id: secrecy.idOf(resource, error.snapshot.state),
+        reasons: [thrown.message],
         properties: outputsOf(error.snapshot, inputs),
       });
     }
@@ -113,7 +91,7 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
     call: (session: Session, prior: Snapshot) => Promise<T>,
   ): Promise<T> {
     return call(await sessionOf(outputs), { state: stateIn(outputs) }).catch((error: unknown) => {
-      throw forUser(error, secrecyOf(outputs));
+      throw failure(error, outputs);
     });
   }
 
@@ -122,7 +100,9 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
       const { secrets } = given[RUN_CONTEXT] as RunContext;
       const news = { ...given, ...(secrets && { [SECRET_INPUTS]: secrets }) };
       return check(olds, news).catch((error: unknown) => ({
-        failures: [{ property: '', reason: forUser(error, secrecyOf(news)).message }],
+        failures: reporterFor(news)
+          .reasons(error)
+          .map((reason) => ({ property: '', reason })),
       }));
     },
 

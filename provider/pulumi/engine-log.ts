@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import type * as Grpc from '@grpc/grpc-js';
 import { EngineClient } from '@pulumi/pulumi/proto/engine_grpc_pb';
 import { LogRequest, LogSeverity } from '@pulumi/pulumi/proto/engine_pb';
+import type { Log } from './run';
 
 const SEVERITIES = { info: LogSeverity.INFO, warning: LogSeverity.WARNING };
 
@@ -15,12 +16,8 @@ function connect(): EngineClient {
 }
 
 /** Inside a dynamic provider, `pulumi.log` reaches no resource and has no severity. The engine's own call has both. */
-export async function logToEngine(
-  severity: keyof typeof SEVERITIES,
-  message: string,
-  urn = '',
-): Promise<void> {
+export const logToEngine: Log = async (severity, message, urn) => {
   engine ??= connect();
   const request = new LogRequest().setSeverity(SEVERITIES[severity]).setMessage(message).setUrn(urn);
   await promisify(engine.log.bind(engine))(request);
-}
+};

@@ -6,16 +6,15 @@ import { inputAttributes } from '../../policy/inputs';
 import { keysOf, mapValues, pick } from '../../policy/records';
 import { changedAttributes, keepSpelling } from '../../resources/difference';
 import { PartialApply, type Change, type Plan, type Snapshot } from '../../resources/resource';
-import { simulatedNotice } from '../notice';
 import { difference } from './difference';
+import { failure } from './failure';
 import type { Response } from './messages';
 import { writePendingId } from './preview';
 import type { ResourceCall } from './resource-call';
-import { MASK } from '../secrecy';
 
 async function plan(call: ResourceCall, change: Change, final = false): Promise<Plan> {
   const { run, resource, request, report } = call;
-  const planned = await resource.plan(run.session, { ...change, owner: request.urn, final });
+  const planned = await resource.plan(await run.session(), { ...change, owner: request.urn, final });
   await report.findings(planned.findings);
   await report.writes(planned.writes);
   return planned;
@@ -23,12 +22,12 @@ async function plan(call: ResourceCall, change: Change, final = false): Promise<
 
 async function apply(call: ResourceCall, change: Change): Promise<Response> {
   try {
-    const { state } = await call.resource.apply(call.run.session, change);
+    const { state } = await call.resource.apply(await call.run.session(), change);
     return { id: call.idOf(state), outputs: call.encodeOutputs(state) };
   } catch (error) {
     if (!(error instanceof PartialApply)) throw error;
     const { snapshot } = error;
-    throw call.report.partialFailure(error, {
+    throw failure(call.report.reasons(error), {
       id: call.idOf(snapshot.state),
       inputs: call.encodeInputs(snapshot),
       outputs: call.encodeOutputs(snapshot.state),
@@ -46,18 +45,16 @@ async function changeOf({ run, resource, request, config, prior }: ResourceCall)
   const ignored = keysOf(config).filter(
     (name) => ignoreChanges.includes(name) || ignoreChanges.includes('*'),
   );
-  const found = ignored.length > 0 ? await resource.read(run.session, prior) : undefined;
+  const found = ignored.length > 0 ? await resource.read(await run.session(), prior) : undefined;
   return found ? { config: { ...config, ...pick(found.state, ignored) }, prior: found } : { config, prior };
 }
 
 export async function check(call: ResourceCall): Promise<Response> {
-  const { run, request, oldInputs, secrecy } = call;
-  const { backend } = run.session;
+  const { run, request, oldInputs } = call;
+  const { backend } = await run.session();
   // The engine replaces a resource that is given another provider, and asks no `Diff`.
   const recorded = oldInputs.values.backend as string | undefined;
   if (recorded !== undefined) backend.assertIs(recorded);
-  if (backend.simulator !== undefined)
-    await run.engine.log('info', simulatedNotice(secrecy.isSecret('backend') ? MASK : backend.simulator));
   run.declared.add(request.urn);
   return { inputs: call.encode({ ...call.config, backend: recorded ?? backend.name }) };
 }
@@ -91,11 +88,11 @@ export async function update(call: ResourceCall): Promise<Response> {
 }
 
 /** The engine asks for an import as for a refresh, but with no outputs that could name a backend. */
-function find({ run, resource, request, prior }: ResourceCall): Promise<Snapshot | undefined> {
+async function find({ run, resource, request, prior }: ResourceCall): Promise<Snapshot | undefined> {
   const { backend } = prior.state;
   return typeof backend === 'string'
-    ? resource.read(run.sessionFor(backend), prior)
-    : resource.import(run.session, request.id);
+    ? resource.read(await run.sessionFor(backend), prior)
+    : resource.import(await run.session(), request.id);
 }
 
 export async function read(call: ResourceCall): Promise<Response> {
@@ -110,6 +107,6 @@ export async function read(call: ResourceCall): Promise<Response> {
 }
 
 export async function remove({ run, resource, prior }: ResourceCall): Promise<Response> {
-  await resource.delete(run.sessionFor(String(prior.state.backend)), prior);
+  await resource.delete(await run.sessionFor(String(prior.state.backend)), prior);
   return {};
 }

@@ -3,7 +3,7 @@ import { createServer } from 'node:http2';
 import type { AddressInfo } from 'node:net';
 import { LARGE_MESSAGES, serveUnary } from '../../wire/grpc';
 import { endWithParent } from '../../wire/parent';
-import { Engine } from './engine';
+import { engineLog } from './engine-log';
 import { providerService } from './provider';
 
 const engineAddress = process.argv.slice(2).at(-1) ?? '';
@@ -14,5 +14,5 @@ if (!/:\d+$/.test(engineAddress)) {
 
 endWithParent();
 const server = createServer(LARGE_MESSAGES);
-serveUnary(server, providerService(new Engine(engineAddress)));
+serveUnary(server, providerService(engineLog(engineAddress)));
 server.listen(0, '127.0.0.1', () => process.stdout.write(`${(server.address() as AddressInfo).port}\n`));

@@ -10,15 +10,16 @@ import { DATA_SOURCES } from '../../resources/data-sources';
 import type { DataSource, Resource } from '../../resources/resource';
 import { RESOURCES } from '../../resources/resources';
 import { SETTINGS } from '../../resources/settings';
-import type { UnaryMethod } from '../../wire/grpc';
-import type { Engine } from './engine';
+import { CallFailure, type UnaryMethod } from '../../wire/grpc';
+import { Reporter } from '../reporter';
+import type { Log } from '../run';
+import { Secrecy } from '../secrecy';
+import { failure } from './failure';
 import { check, create, diff, read, remove, update } from './lifecycle';
 import { decodeRequest, encodeResponse, type CallName, type Request, type Response } from './messages';
+import { PluginRun } from './plugin-run';
 import { decodeProperties, encodeProperties } from './properties';
-import { Reporter } from './reporter';
 import { ResourceCall } from './resource-call';
-import { Run } from './run';
-import { Secrecy } from '../secrecy';
 import { tokenOf } from './tokens';
 
 type Handler = (request: Request) => Response | Promise<Response>;
@@ -43,11 +44,11 @@ function checkSettings({ inputs }: Request): Response {
   return { inputs: inputs ?? undefined, failures: findings.map((each) => ({ reason: formatFinding(each) })) };
 }
 
-async function invoke(run: Run, request: Request): Promise<Response> {
+async function invoke(run: PluginRun, request: Request): Promise<Response> {
   const source = lookUp(DATA_SOURCES, request.token);
   const inputs = decodeProperties(request.inputs);
   const secrecy = new Secrecy(run, source.attributes, inputs);
-  const report = new Reporter(run.engine, secrecy);
+  const report = new Reporter(run.log, secrecy);
   try {
     const { findings, state } = source.read(inputs.values, CAMEL_CASE);
     await report.findings(findings);
@@ -56,17 +57,17 @@ async function invoke(run: Run, request: Request): Promise<Response> {
     );
     return { outputs: encodeProperties(outputs, secrecy.isSecret) };
   } catch (error) {
-    throw report.failure(error);
+    throw failure(report.reasons(error));
   }
 }
 
-function handlers(run: Run): Record<CallName, Handler> {
+function handlers(run: PluginRun): Record<CallName, Handler> {
   const onResource =
     (step: (call: ResourceCall) => Promise<Response>): Handler =>
     (request) => {
       const call = new ResourceCall(run, lookUp(RESOURCES, typeIn(request.urn)), request);
       return step(call).catch((error: unknown) => {
-        throw call.report.failure(error);
+        throw error instanceof CallFailure ? error : failure(call.report.reasons(error));
       });
     };
 
@@ -96,8 +97,8 @@ function handlers(run: Run): Record<CallName, Handler> {
 }
 
 /** The service's methods, by their gRPC paths. With no `DiffConfig`, no setting ever replaces the provider. */
-export function providerService(engine: Engine): Map<string, UnaryMethod> {
-  const calls = handlers(new Run(engine));
+export function providerService(log: Log): Map<string, UnaryMethod> {
+  const calls = handlers(new PluginRun(log));
   return new Map(
     keysOf(calls).map((call) => [
       `/pulumirpc.ResourceProvider/${call}`,

@@ -1,12 +1,12 @@
 import { inputAttributes } from '../../policy/inputs';
 import { pick, type Values } from '../../policy/records';
 import type { Resource, Snapshot } from '../../resources/resource';
+import { Reporter } from '../reporter';
 import { Secrecy, type Properties } from '../secrecy';
 import type { Request, Struct } from './messages';
+import type { PluginRun } from './plugin-run';
 import { readPendingId } from './preview';
 import { decodeProperties, encodeProperties } from './properties';
-import { Reporter } from './reporter';
-import type { Run } from './run';
 
 /** Marks the inputs that an import found. The program's own replace them at the first `pulumi up`. */
 const IMPORTED = '__imported';
@@ -20,7 +20,7 @@ export class ResourceCall {
   readonly report: Reporter;
 
   constructor(
-    readonly run: Run,
+    readonly run: PluginRun,
     readonly resource: Resource,
     readonly request: Request,
   ) {
@@ -29,7 +29,7 @@ export class ResourceCall {
     this.oldOutputs = decodeProperties(request.oldOutputs);
     const inForce = request.inputs ? this.inputs : this.oldInputs;
     this.secrecy = new Secrecy(run, resource.attributes, inForce, this.oldOutputs);
-    this.report = new Reporter(run.engine, this.secrecy, request.urn);
+    this.report = new Reporter(run.log, this.secrecy, request.urn);
   }
 
   get config(): Values {
