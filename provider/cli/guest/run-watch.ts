@@ -37,8 +37,11 @@ export async function runWatch(flags: WatchFlags): Promise<void> {
   // A VM that powers off sends SIGTERM while the hook saves its work, so only a second signal cuts hooks short.
   for (const signal of ['SIGTERM', 'SIGINT'])
     process.on(signal, () => (stop.signal.aborted ? hurry : stop).abort());
-  // A terminal that closes may send this twice.
-  process.on('SIGHUP', () => stop.abort());
+  // A terminal that closes may send this twice. Node aborts if it then exits as usual, so the signal ends it.
+  process.on('SIGHUP', () => {
+    stop.abort();
+    process.once('exit', () => process.removeAllListeners('SIGHUP').kill(process.pid, 'SIGHUP'));
+  });
 
   function hook(command: string | undefined): Hook | undefined {
     if (command === undefined) return undefined;

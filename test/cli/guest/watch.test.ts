@@ -72,7 +72,10 @@ test('a second signal ends a hook with all that it started', async () => {
   await until(async () => !(await isRunning(pid)));
 });
 
-test.each(['SIGTERM', 'SIGHUP'])('%s lets a running hook finish', async (signal) => {
+test.each([
+  ['SIGTERM', 0],
+  ['SIGHUP', null],
+])('%s lets a running hook finish', async (signal, code) => {
   const service = await standIn({ [KEY]: TERMINATE });
   const watcher = watch(service, ['--on-terminate', `${GATE}; echo saved > /dev/stderr`]);
   await watcher.atGate();
@@ -80,7 +83,7 @@ test.each(['SIGTERM', 'SIGHUP'])('%s lets a running hook finish', async (signal)
   watcher.child.kill(signal);
   await until(() => !service.hasSeen(KEY));
   watcher.openGate();
-  expect([await watcher.ended, watcher.stderr]).toEqual([0, 'saved\n']);
+  expect([await watcher.ended, watcher.stderr]).toEqual([code, 'saved\n']);
 });
 
 test.each([
