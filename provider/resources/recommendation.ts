@@ -17,7 +17,9 @@ function recommendationOf(advisor: Advisor): DataSource {
       "Arguments for the official VM resource, in that resource's own spelling.",
     ),
     outcome: computed(OUTCOME, 'What host events will do to a VM with these settings.'),
-    unmet: computed(STRING, 'Why the machine cannot have all that was asked. Absent if it can.'),
+    unmet: computed(STRING, 'Why the machine cannot have all that was asked. Absent if it can.', {
+      mayBeAbsent: true,
+    }),
   };
 
   const read: DataSource['read'] = (config, dialect) => {

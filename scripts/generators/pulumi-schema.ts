@@ -16,7 +16,7 @@ const namesWhere = (attributes: Attributes, test: (attribute: Attribute) => bool
 const requiredInputs = (attributes: Attributes): string[] =>
   namesWhere(attributes, ({ presence }) => presence === 'required');
 const alwaysPresent = (attributes: Attributes): string[] =>
-  namesWhere(attributes, ({ presence }) => presence !== 'optional');
+  namesWhere(attributes, ({ presence, mayBeAbsent }) => presence !== 'optional' && !mayBeAbsent);
 
 class Package {
   readonly types: Values = {};
@@ -70,7 +70,7 @@ class Package {
         properties: this.properties(cloud, inputAttributes(attributes)),
         required: requiredInputs(attributes),
       },
-      outputs: { properties: this.properties(cloud, outputs) },
+      outputs: { properties: this.properties(cloud, outputs), required: alwaysPresent(outputs) },
     };
   }
 }

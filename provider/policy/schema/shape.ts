@@ -34,6 +34,8 @@ export interface Attribute {
   readonly replaces?: boolean;
   /** What leaving it out comes to, where that is one value. */
   readonly default?: unknown;
+  /** An output that does not always have a value. */
+  readonly mayBeAbsent?: boolean;
   /** Grows with a fleet, so an engine that prints values whole should not preview it. */
   readonly bulky?: boolean;
   /** What a value means, whatever its spelling. Throws `InvalidValue` if it means nothing. */

@@ -76,9 +76,15 @@ describe('schema.json', () => {
       await create(cloud.fleet({ all: true, exclude: ['trainer'], prefer: 'restart' }));
 
       const tok = `hostward:${cloud.name}:recommend`;
-      const answer = (await plugin.call('invoke', { tok, args: { ...cloud.gpu, prefer: 'migrate' } })).return;
-      expect(answer.unmet).toContain('has a GPU');
-      served[tok] = breaches(answer, schema.functions[tok].outputs, tok);
+      const { outputs } = schema.functions[tok];
+      const recommend = async (args) => (await plugin.call('invoke', { tok, args })).return;
+      const [met, unmet] = [
+        await recommend(cloud.plain),
+        await recommend({ ...cloud.gpu, prefer: 'migrate' }),
+      ];
+      expect(unmet.unmet).toContain('has a GPU');
+      expect(Object.keys(met).sort()).toEqual(outputs.required.toSorted());
+      served[tok] = [met, unmet].flatMap((answer) => breaches(answer, outputs, tok));
     }
     const tokens = Object.keys({ ...schema.resources, ...schema.functions });
     expect(served).toEqual(Object.fromEntries(tokens.map((token) => [token, []])));
