@@ -41,6 +41,13 @@ describeWith(['pulumi', 'pulumi-language-python'], "the page's commands", () => 
   });
 });
 
+test("the page's Go module is the one that the SDK's own imports name", () => {
+  const commands = snippets('pulumi-plugin.md', 'sh')[1];
+  const [, module] = /cd sdk && go mod init ([^)]+)/.exec(commands);
+  expect(schema.language.go.importBasePath).toBe(`${module}/go/hostward`);
+  expect(commands).toContain(`-replace ${module}=./sdk`);
+});
+
 // These generators are in the language hosts of Pulumi's own releases. conda-forge has neither.
 const engine = findEngine('pulumi');
 const isRelease = engine && existsSync(path.join(realpathSync(engine), '../pulumi-language-go'));

@@ -23,7 +23,7 @@ describeWith(['pulumi'], "a stack on Pulumi's plugin", () => {
 
   test("adopts a policy with the page's command, and resets only a field that the program has owned", async () => {
     const instance = await sim.addVm({ name: 'trainer', ...GCE.plain, ...GCE.restart });
-    const [, ...command] = snippets('pulumi-plugin.md', 'sh')[1].trim().split(' ');
+    const [, ...command] = snippets('pulumi-plugin.md', 'sh').at(-1).trim().split(' ');
     const imported = await stack.run([...command, '--generate-code=false']);
     expect(imported).toMatchObject({ ok: true, errors: '', warnings: '' });
 
