@@ -5,6 +5,8 @@ export interface RunContext {
   preview: boolean;
   /** The names of the secret inputs, if there are any: the engine hands them over as plain values. */
   secrets?: string[];
+  /** Equal for resources that are given one and the same output as `instance`. */
+  unknownTarget?: string;
   /** The stack's `hostward:simulator`. */
   simulator?: string;
 }

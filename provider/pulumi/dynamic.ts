@@ -52,12 +52,13 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
   const outputsOf = ({ state }: Snapshot, given: Values): Values => reply({ ...state, id: undefined }, given);
 
   async function check(olds: Values, news: Values): Promise<dynamic.CheckResult<Values>> {
-    const { urn, preview, simulator } = news[RUN_CONTEXT] as RunContext;
+    const { urn, preview, simulator, unknownTarget } = news[RUN_CONTEXT] as RunContext;
     const report = reporterFor(news, urn);
     const { findings, state, writes } = await resource.plan(await run.sessionIn(chooseSimulator(simulator)), {
       config: fromPulumi(mapValues(news, (value, name) => (name.startsWith('__') ? undefined : value))),
       prior: olds.backend === undefined ? undefined : { state: stateIn(olds) },
       owner: urn,
+      unknownTarget,
       final: !preview,
     });
     await report.findings(findings);

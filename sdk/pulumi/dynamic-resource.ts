@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as pulumi from '@pulumi/pulumi';
 import { mapValues, type Values } from '../../provider/policy/records';
 import type { Shape } from '../../provider/policy/schema/shape';
@@ -15,17 +16,29 @@ function takeApart(shape: Shape | undefined, value: unknown): unknown {
   return mapValues(shape.attributes, (attribute, name) => takeApart(attribute.shape, whole[name]));
 }
 
-/** As a promise, since an output would make the resource depend on its parent. */
-function urnOf(name: string, type: string, parent: pulumi.Resource | undefined): Promise<string> {
+/** An output would make the resource depend on its parent, and even a promise is costly, so most are plain text. */
+function urnOf(name: string, type: string, parent: pulumi.Resource | undefined): string | Promise<string> {
+  if (!parent) return `urn:pulumi:${pulumi.getStack()}::${pulumi.getProject()}::${type}::${name}`;
   return new Promise((resolve) => {
     pulumi.createUrn(name, type, parent).apply(resolve);
   });
 }
 
-async function secretsAmong(inputs: Values): Promise<string[] | undefined> {
+function secretsAmong(inputs: Values): Promise<string[] | undefined> | undefined {
   const names = Object.keys(inputs).filter((name) => typeof inputs[name] === 'object');
-  const areSecret = await Promise.all(names.map((name) => pulumi.isSecret(pulumi.output(inputs[name]))));
-  return areSecret.includes(true) ? names.filter((_, index) => areSecret[index]) : undefined;
+  if (names.length === 0) return undefined;
+  return Promise.all(names.map((name) => pulumi.isSecret(pulumi.output(inputs[name])))).then((areSecret) =>
+    areSecret.includes(true) ? names.filter((_, index) => areSecret[index]) : undefined,
+  );
+}
+
+const targets = new WeakMap<object, string>();
+
+/** A name for an output, the same each time. All unknowns look alike to the provider. */
+function targetOf(instance: unknown): string | undefined {
+  if (!pulumi.Output.isInstance(instance)) return undefined;
+  if (!targets.has(instance)) targets.set(instance, randomUUID());
+  return targets.get(instance);
 }
 
 /** A dynamic resource whose provider is a constant stub, so that no closure is serialised into state. */
@@ -42,15 +55,21 @@ export abstract class DynamicResource extends pulumi.CustomResource {
       [RUN_CONTEXT]: {
         urn: urnOf(name, type, opts.parent),
         secrets: secretsAmong(inputs),
+        unknownTarget: targetOf(inputs.instance),
         preview: pulumi.runtime.isDryRun(),
         simulator: new pulumi.Config('hostward').get('simulator'),
       },
     };
-    // Pulumi formats three stack traces for each property, to explain leaked promises. That is a fifth of a preview.
+    // Pulumi formats four stack traces for each property, to explain leaked promises. That is a fifth of a preview.
     const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 1;
+    Error.stackTraceLimit = 0;
     try {
       super(type, name, props, opts);
+    } catch (error) {
+      // Such as a transformation's, which must still lead to the program's line.
+      Error.stackTraceLimit = stackTraceLimit;
+      if (error instanceof Error) Error.captureStackTrace(error);
+      throw error;
     } finally {
       Error.stackTraceLimit = stackTraceLimit;
     }

@@ -62,7 +62,7 @@ describeWith(['pulumi'], "Pulumi's dynamic provider", () => {
     await cloud.change(instance, GCE.migrate);
     const { changes, output } = await stack.run(['up', '--yes', '--skip-preview'], program);
     expect(changes).toEqual({ policy: 'update' });
-    expect(output).toMatch(/web \(\d+\): onHostMaintenance MIGRATE -> TERMINATE/);
+    expect(output).toMatch(/\(policy\):\s+web \(\d+\): onHostMaintenance MIGRATE -> TERMINATE/);
     expect(GCE.policyIn(await cloud.read(instance))).toEqual(GCE.served.restart);
     await cloud.close();
 
@@ -76,6 +76,16 @@ describeWith(['pulumi'], "Pulumi's dynamic provider", () => {
       source: OFFICIAL_VM_PROGRAM(vm, "onHostMaintenance: 'TERMINATE'"),
     });
     expect((await stack.plan({})).errors).toMatch(/e2-medium .* must live-migrate/);
+  });
+
+  test('refuses at preview a second policy on a VM whose id is still unknown', async () => {
+    const stack = await new PulumiStack('.hostward').init();
+    const { errors } = await stack.plan({
+      gce_vm: GCE.vm({ name: 'web', ...GCE.plain }),
+      one: GCE.policy({ ...GCE.onVm, ...GCE.restart }),
+      two: GCE.policy({ ...GCE.onVm, ...GCE.migrate }),
+    });
+    expect(errors).toMatch(/This VM is already claimed .* \(hostward\/two-owners\)/);
   });
 
   test('leaves no secret input in its state or its output', async () => {
