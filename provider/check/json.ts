@@ -4,7 +4,7 @@ import { isRecord, mapValues, type Values } from '../policy/records';
 export type Path = readonly string[];
 
 /** Deeper than any attribute that is read. */
-const DEEPEST_ATTRIBUTE = 8;
+export const DEEPEST_ATTRIBUTE = 8;
 
 const isContainer = (value: unknown): value is Values => typeof value === 'object' && value !== null;
 
@@ -46,7 +46,7 @@ export function pathsTo(mark: unknown, value: unknown, path: string[] = [], foun
 export function rewrite(value: unknown, translate: (part: unknown) => unknown, depth = 0): unknown {
   if (value === undefined || depth > DEEPEST_ATTRIBUTE) return undefined;
   const part = translate(value) ?? value;
+  if (!isContainer(part)) return part ?? undefined;
   const member = (item: unknown): unknown => rewrite(item, translate, depth + 1);
-  if (Array.isArray(part)) return part.map(member);
-  return isRecord(part) ? mapValues(part, member) : (part ?? undefined);
+  return Array.isArray(part) ? part.map(member) : mapValues(part, member);
 }

@@ -1,11 +1,9 @@
 /** Judges a whole stack, whichever reader it came from. */
 import { CAMEL_CASE, SNAKE_CASE, type Dialect } from '../policy/dialect';
 import type { Finding } from '../policy/finding';
-import { keysOf, pick } from '../policy/records';
 import { findingOf } from '../policy/rule';
-import { UNKNOWN } from '../policy/unknown';
 import { ALL_RULES } from './all-rules';
-import { rewrite } from './json';
+import { oncePerLikeness } from './likeness';
 import { Links } from './links';
 import { OFFICIAL_DIALECTS } from './official/dialects';
 import { judgeNodeGroup, judgeOfficialVm } from './official/judge';
@@ -49,19 +47,12 @@ function judgeResource(resource: StackResource, links: Links, dialect: Dialect):
     : judgeOfficialVm(resource, links, dialect);
 }
 
-/** Equal for resources that must get one verdict, as most VMs of a `count` do. Absent if more than its values decide. */
-function likenessOf({ kind, values, replaced }: StackResource): string | undefined {
-  if (kind.own || kind.inherits || replaced) return undefined;
-  const judged = rewrite(pick(values, keysOf(kind.judged)), (part) => (part === UNKNOWN ? '\0' : undefined));
-  return JSON.stringify([kind.model.cloud, kind.role, typeof values.id, judged]);
-}
-
 /** Whether the resource has a sensitive value, or takes values from one that has. */
 function quotesSensitive(resource: StackResource | undefined, links: Links): boolean {
   if (!resource) return false;
   const { role, inherits } = resource.kind;
   if (resource.isSensitive()) return true;
-  if (role === 'policy') return quotesSensitive(links.vmOf(resource), links);
+  if (role === 'policy') return quotesSensitive(links.targetOf(resource).vm, links);
   return inherits === true && quotesSensitive(links.templateOf(resource), links);
 }
 
@@ -83,13 +74,10 @@ export function judgeStack(stack: Stack, waivers: WaiverIndex): Report {
     vms: { total: 0, judged: 0 },
     policies: { total: 0, judged: 0 },
   };
-  const verdicts = new Map<string | undefined, Verdict>();
+  const verdictOf = oncePerLikeness(links, (resource) => judgeResource(resource, links, dialectOf(resource)));
 
   for (const resource of stack.resources) {
-    const likeness = likenessOf(resource);
-    const verdict = verdicts.get(likeness) ?? judgeResource(resource, links, dialectOf(resource));
-    if (likeness !== undefined) verdicts.set(likeness, verdict);
-    const { findings, undecided } = verdict;
+    const { findings, undecided } = verdictOf(resource);
     const shown = findings.length > 0 && quotesSensitive(resource, links) ? findings.map(withheld) : findings;
     for (const finding of shown.concat(rivalries.get(resource) ?? [])) {
       report.findings.push(addressed(finding, resource, waivers));

@@ -7,7 +7,7 @@ import type { Stack, StackResource } from './stack';
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
 
 /** The canonical id of the VM that `reference` names, if it names one. */
-export function canonicalId({ model }: Kind, reference: unknown): string | undefined {
+function canonicalId({ model }: Kind, reference: unknown): string | undefined {
   try {
     return isText(reference) ? model.parseVmId(reference) : undefined;
   } catch (error) {
@@ -48,6 +48,7 @@ class Directory {
   /** Absent unless exactly one resource fits. An address without its index fits only if no other key does. */
   find(keys: readonly string[]): StackResource | undefined {
     const index = (this.index ??= this.build());
+    if (index.size === 0) return undefined;
     const fitting = (suffix: string): Set<StackResource> =>
       new Set(keys.flatMap((key) => index.get(key + suffix)?.slice(0, 2) ?? []));
     const exact = fitting('');
@@ -65,7 +66,14 @@ class Directory {
   }
 }
 
+/** The VM that a policy names: its id if that is known, and its resource if that is in the stack. */
+interface Target {
+  id?: string;
+  vm?: StackResource;
+}
+
 export class Links {
+  private readonly targets = new Map<StackResource, Target>();
   private readonly vms: Directory;
   private readonly templates: Directory;
   private readonly nodeGroups: Directory;
@@ -76,10 +84,15 @@ export class Links {
     this.nodeGroups = new Directory(stack, 'node-group', ({ values }) => values.name);
   }
 
-  vmOf(policy: StackResource): StackResource | undefined {
-    const id = canonicalId(policy.kind, policy.values.instance);
-    const vm = this.vms.find(id === undefined ? policy.sourcesOf('instance') : [id]);
-    return vm?.kind.model === policy.kind.model ? vm : undefined;
+  targetOf(policy: StackResource): Target {
+    let target = this.targets.get(policy);
+    if (!target) {
+      const id = canonicalId(policy.kind, policy.values.instance);
+      const vm = this.vms.find(id === undefined ? policy.sourcesOf('instance') : [id]);
+      target = { id, vm: vm?.kind.model === policy.kind.model ? vm : undefined };
+      this.targets.set(policy, target);
+    }
+    return target;
   }
 
   templateOf(vm: StackResource): StackResource | undefined {

@@ -34,16 +34,21 @@ function readSimulatedVm(vm: StackResource, dialect: Dialect): { machine: Values
 
 export function judgeOwn(own: Resource, resource: StackResource, links: Links, dialect: Dialect): Verdict {
   const { model, role } = resource.kind;
-  const findings = own.validate(argumentsOf(resource), dialect);
-  const config = configOf(resource, dialect);
+  const given = argumentsOf(resource);
+  const findings = own.validate(given, dialect);
+  const vm = role === 'policy' ? links.targetOf(resource).vm : undefined;
+  // Sound arguments need no second reading to tell which are known.
+  const config = vm || findings.length > 0 ? configOf(resource, dialect) : given;
   const decisive = [model.typeAttribute, ...keysOf({ ...model.fields, ...model.intentFields })];
   const undecided = containsUnknown(pick(config, decisive)) ? awaiting(resource, dialect) : undefined;
   if (role !== 'policy') return { findings, undecided };
 
-  const vm = links.vmOf(resource);
   if (!vm) {
     if (typeof valueAt(config.machine, [model.typeAttribute]) === 'string') return { findings, undecided };
-    return { findings, undecided: UNKNOWN_MACHINE };
+    return {
+      findings,
+      undecided: containsUnknown(config.machine) ? awaiting(resource, dialect) : UNKNOWN_MACHINE,
+    };
   }
 
   // The VM's own resource says all that `machine` would, and also what the VM does not have.

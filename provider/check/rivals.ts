@@ -10,8 +10,9 @@ import { exclusionsOf, fleetId, selectorOf } from '../resources/fleet/selection'
 import { SCOPES } from '../resources/places';
 import { LIFECYCLE } from '../resources/rules';
 import { recordOf } from './json';
-import { addTo, canonicalId, idOf, type Links } from './links';
-import { readOfficialVm } from './official/read';
+import { oncePerLikeness } from './likeness';
+import { addTo, idOf, type Links } from './links';
+import { readOfficialVm, type OfficialVm } from './official/read';
 import { configOf } from './own';
 import { OVERRIDES_POLICY } from './rules';
 import type { Stack, StackResource } from './stack';
@@ -57,7 +58,8 @@ function claimsOfFleet(fleet: StackResource, config: Values, vms: readonly Stack
 }
 
 function claimsOfPolicy(policy: StackResource, links: Links): Claimed[] {
-  const claimed = links.vmOf(policy) ?? canonicalId(policy.kind, policy.values.instance);
+  const { id, vm } = links.targetOf(policy);
+  const claimed = vm ?? id;
   return claimed === undefined ? [] : [claimed];
 }
 
@@ -72,25 +74,24 @@ function twoOwners(owner: StackResource, first: StackResource, claimed: Claimed,
   return findingOf(LIFECYCLE.twoOwners, problem, dialect);
 }
 
-/** The fields that an official VM resource holds to other values than its policy does. */
+/** The fields that an official VM resource holds to other values than `config`: a fleet's arguments, or a policy's fields. */
 function overrides(
   vm: StackResource,
   owner: StackResource,
   config: Values,
-  links: Links,
+  { machine, policy }: OfficialVm,
   dialect: Dialect,
 ): Finding[] {
   const { model, role } = owner.kind;
-  const { machine, policy } = readOfficialVm(vm, links, dialect);
   const wanted =
     role === 'fleet'
       ? attempt(
           () =>
             model.resolveIntent(decisive(machine), decisive(readFields(model.intentFields, config))).policy,
         )
-      : readFields(model.fields, config);
+      : config;
 
-  return Object.entries(wanted === UNKNOWN ? {} : (wanted as Values)).flatMap(([attribute, value]) => {
+  return Object.entries(wanted === UNKNOWN ? {} : wanted).flatMap(([attribute, value]) => {
     const held = policy[attribute];
     if (held === undefined || held === value || containsUnknown([held, value])) return [];
     if (!vm.enforces(OFFICIAL_PATHS[attribute] ?? attribute)) return [];
@@ -105,18 +106,28 @@ export function findRivals(stack: Stack, links: Links, dialectOf: DialectOf): Ma
   const vms = stack.resources.filter(({ kind }) => kind.role === 'vm');
   const owners = new Map<Claimed, StackResource>();
   const findings = new Map<StackResource, Finding[]>();
+  const read = oncePerLikeness(links, (vm) => readOfficialVm(vm, links, dialectOf(vm)));
+  const fieldsOf = oncePerLikeness(links, (policy) =>
+    readFields(policy.kind.model.fields, configOf(policy, dialectOf(policy))),
+  );
 
   for (const owner of stack.resources) {
     const { role } = owner.kind;
     if (role !== 'policy' && role !== 'fleet') continue;
-    const config = configOf(owner, dialectOf(owner));
-    const claims = role === 'fleet' ? claimsOfFleet(owner, config, vms) : claimsOfPolicy(owner, links);
+    const fleet = role === 'fleet' ? configOf(owner, dialectOf(owner)) : undefined;
+    const claims = fleet ? claimsOfFleet(owner, fleet, vms) : claimsOfPolicy(owner, links);
     for (const claimed of claims) {
       const first = owners.get(claimed);
       if (first) addTo(findings, owner, twoOwners(owner, first, claimed, dialectOf(owner)));
       else owners.set(claimed, owner);
       if (typeof claimed === 'string' || claimed.kind.own) continue;
-      for (const finding of overrides(claimed, owner, config, links, dialectOf(claimed)))
+      for (const finding of overrides(
+        claimed,
+        owner,
+        fleet ?? fieldsOf(owner),
+        read(claimed),
+        dialectOf(claimed),
+      ))
         addTo(findings, claimed, finding);
     }
   }

@@ -33,15 +33,19 @@ function readInput(attribute: Attribute, given: unknown): unknown {
   return value;
 }
 
+// A large plan reads the same few sets of attributes again and again.
+const inputsOf = new WeakMap<Attributes, Attributes>();
+
 export function readInputs(attributes: Attributes, given: Values, dialect: Dialect): Inputs {
-  const inputs = inputAttributes(attributes);
+  const inputs = inputsOf.get(attributes) ?? inputAttributes(attributes);
+  inputsOf.set(attributes, inputs);
   const findings: Finding[] = [];
   const report = (attribute: string, message: string, fix: string): void => {
     findings.push(findingOf(INVALID_VALUE, { attribute, message, fix }, dialect));
   };
 
-  for (const [name, value] of Object.entries(given)) {
-    if (Object.hasOwn(inputs, name) || value === undefined || value === null) continue;
+  for (const name of Object.keys(given)) {
+    if (Object.hasOwn(inputs, name) || given[name] === undefined || given[name] === null) continue;
     const meant = suggest(name, Object.keys(inputs));
     const fix = meant === undefined ? 'Remove it.' : `Did you mean ${quote(dialect.name(meant))}?`;
     report(name, 'There is no such argument.', fix);

@@ -9,8 +9,14 @@ import type { Model } from './model';
 const allUnknown = (record: object): Record<string, typeof UNKNOWN> =>
   mapValues({ ...record }, () => UNKNOWN);
 
+// Reading an unknown throws, which is slow, and every policy of a plan asks for this.
+const unknownMachines = new Map<Model, Values>();
+
 export function unknownMachine(model: Model): Values {
-  return model.readDeclared(allUnknown(model.declaredShape.attributes)).machine;
+  const machine =
+    unknownMachines.get(model) ?? model.readDeclared(allUnknown(model.declaredShape.attributes)).machine;
+  unknownMachines.set(model, machine);
+  return { ...machine };
 }
 
 export function unknownPolicy(model: Model): Values {

@@ -51,6 +51,33 @@ describe('a policy', () => {
     expect(on({ gpus: 'many' })).toContain('hostward_gce_simulated_instance.vm hostward/invalid-value gpus');
   });
 
+  test('with a `machine` that is written out is judged on it, though a plan shows it as unknown', () => {
+    const changes = [
+      change(A, { instance: ID, on_host_maintenance: 'MIGRATE' }, { after_unknown: { machine: true } }),
+    ];
+    const given = (machine) => check(plan(changes, { resources: [block(A, { machine })] }));
+    expect(linesOf(given({ constant_value: { machine_type: 'g2-standard-4' } }))).toEqual([
+      `${A} gce/cannot-migrate on_host_maintenance`,
+    ]);
+    expect(given(refersTo('var.machine')).notJudged[0].message).toMatch(
+      /^Not known until apply.*: machine\.$/,
+    );
+  });
+
+  test('gets the verdict that it would get alone, among however many others', () => {
+    const types = ['e2-medium', 'g2-standard-4', 'n2-standard-4'];
+    const pairs = Array.from({ length: 1200 }, (_, index) => {
+      const machine_type = index < 100 ? types[index % 3] : `e2-custom-2-${index * 256}`;
+      const scheduling = [{ automatic_restart: index % 4 < 2 }];
+      const instance = index % 5 === 0 ? `wrong ${index}` : `${ID}${index}`;
+      return [
+        change(`${VM}[${index}]`, { ...named, name: `vm${index}`, machine_type, scheduling }),
+        policy(`${A}[${index}]`, { instance, automatic_restart: true, ...(index % 2 ? T : {}) }),
+      ];
+    });
+    expect(check(plan(pairs.flat())).findings).toEqual(pairs.flatMap((pair) => check(plan(pair)).findings));
+  });
+
   test("takes spellings that Yandex's provider does not", () => {
     const values = {
       instance: 'fhm1',

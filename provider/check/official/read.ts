@@ -26,8 +26,9 @@ const conformed = (kind: Kind, values: Values, dialect: Dialect): ReturnType<typ
   readInputs(kind.judged, pick(values, keysOf(kind.judged)), dialect);
 
 /** A template lists its local SSDs among its other disks. */
-function withScratchDisks({ disks, ...values }: Values): Values {
-  if (disks === undefined) return values;
+function withScratchDisks(given: Values): Values {
+  if (given.disks === undefined) return given;
+  const { disks, ...values } = given;
   if (containsUnknown(disks)) return { ...values, scratchDisks: UNKNOWN };
   const isScratch = ({ type, diskType }: Values): boolean => type === 'SCRATCH' || diskType === 'local-ssd';
   return { ...values, scratchDisks: (disks as Values[]).filter(isScratch) };

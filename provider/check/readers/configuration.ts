@@ -40,6 +40,11 @@ export class ConfiguredResource {
     return !this.module.unshownMayBeLate() && !this.mayBeLate(this.block.for_each_expression);
   }
 
+  /** The value of an attribute that the program writes out in full. */
+  constantOf(attribute: string): unknown {
+    return valueAt(this.block.expressions, [attribute, 'constant_value']);
+  }
+
   /** The addresses that an attribute of one instance may take its value from. */
   sourcesOf(attribute: string, { module_address: module, index }: Values): string[] {
     const references = referencesOf(this.expressions[attribute], this.block);

@@ -40,6 +40,9 @@ function plannedValues(kind: Kind, change: Values, configured: ConfiguredResourc
   for (const path of pathsTo(true, valuesOf(kind, change.after_unknown))) {
     if (valueAt(kept, path) !== undefined || !isOmitted(kind, path, configured)) setAt(values, path, UNKNOWN);
   }
+  // Our own plans leave a new `machine` open, even one that is known.
+  const machine = values.machine === UNKNOWN && configured?.constantOf('machine');
+  if (machine) values.machine = valuesOf(kind, { machine }).machine;
   return values;
 }
 

@@ -67,11 +67,14 @@ export function migrationObstacle(machine: GceMachine): Obstacle | undefined {
         : undefined,
     () => confidentialObstacle(machine),
   ];
+  let disputed: Obstacle | undefined;
   const certain = questions.map((ask) => (): Obstacle | undefined => {
     const obstacle = ask();
-    return obstacle?.disputed ? undefined : obstacle;
+    if (!obstacle?.disputed) return obstacle;
+    disputed ??= obstacle;
+    return undefined;
   });
-  return firstAnswer(...certain, ...questions);
+  return firstAnswer(...certain, () => disputed);
 }
 
 export function terminationObstacle(machine: GceMachine): Obstacle | undefined {

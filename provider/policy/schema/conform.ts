@@ -27,7 +27,7 @@ function scalar(kind: ScalarShape['kind'], value: unknown): unknown {
 
 function conformed(shape: Shape, value: unknown, path: string): unknown {
   const member = (of: Shape, item: unknown, key: string | number): unknown =>
-    conform(of, item, path === '' ? String(key) : `${path}.${key}`);
+    item === undefined ? undefined : conform(of, item, path === '' ? String(key) : `${path}.${key}`);
 
   switch (shape.kind) {
     case 'list':
