@@ -7,6 +7,7 @@ export interface RunContext {
   secrets?: string[];
   /** Equal for resources that are given one and the same output as `instance`. */
   unknownTarget?: string;
+  ignoreChanges?: string[];
   /** The stack's `hostward:simulator`. */
   simulator?: string;
 }

@@ -9,6 +9,7 @@ import type { Session } from '../resources/session';
 import { asInputs, bulkDiffers, onlyKnown } from './checked-inputs';
 import { PROVIDER_CODE, RUN_CONTEXT, type RunContext } from './dynamic-stub';
 import { logToEngine } from './engine-log';
+import { sparingIgnored } from './ignore-changes';
 import { Reporter } from './reporter';
 import { Run } from './run';
 import { Secrecy } from './secrecy';
@@ -20,6 +21,8 @@ const plannedWrites = new Set<string>();
 
 /** The input and output that keeps the context's `secrets` for the calls after `check`. */
 const SECRET_INPUTS = '__secrets';
+
+const NO_CONTEXT = `A transformation dropped the input ${RUN_CONTEXT}, or ignores it with "*". Keep it, and name the arguments to ignore.`;
 
 const run = new Run(logToEngine);
 
@@ -52,11 +55,15 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
   const outputsOf = ({ state }: Snapshot, given: Values): Values => reply({ ...state, id: undefined }, given);
 
   async function check(olds: Values, news: Values): Promise<dynamic.CheckResult<Values>> {
-    const { urn, preview, simulator, unknownTarget } = news[RUN_CONTEXT] as RunContext;
+    const { urn, preview, simulator, unknownTarget, ignoreChanges = [] } = news[RUN_CONTEXT] as RunContext;
     const report = reporterFor(news, urn);
-    const { findings, state, writes } = await resource.plan(await run.sessionIn(chooseSimulator(simulator)), {
-      config: fromPulumi(mapValues(news, (value, name) => (name.startsWith('__') ? undefined : value))),
-      prior: olds.backend === undefined ? undefined : { state: stateIn(olds) },
+    const session = await run.sessionIn(chooseSimulator(simulator));
+    const config = fromPulumi(mapValues(news, (value, name) => (name.startsWith('__') ? undefined : value)));
+    const prior = olds.backend === undefined ? undefined : { state: stateIn(olds) };
+    const spared = prior && (await sparingIgnored(resource, session, { config, prior }, ignoreChanges));
+    const { findings, state, writes } = await resource.plan(session, {
+      config: spared?.config ?? config,
+      prior,
       owner: urn,
       unknownTarget,
       final: !preview,
@@ -98,6 +105,8 @@ function translate(resource: Resource): dynamic.ResourceProvider<Values, Values>
 
   return {
     check(olds, given) {
+      if (!(RUN_CONTEXT in given))
+        return Promise.resolve({ failures: [{ property: '', reason: NO_CONTEXT }] });
       const { secrets } = given[RUN_CONTEXT] as RunContext;
       const news = { ...given, ...(secrets && { [SECRET_INPUTS]: secrets }) };
       return check(olds, news).catch((error: unknown) => ({

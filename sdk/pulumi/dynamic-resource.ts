@@ -3,7 +3,10 @@ import * as pulumi from '@pulumi/pulumi';
 import { mapValues, type Values } from '../../provider/policy/records';
 import type { Shape } from '../../provider/policy/schema/shape';
 import { PROVIDER_CODE, providerStub, RUN_CONTEXT } from '../../provider/pulumi/dynamic-stub';
+import { faultsInSettings } from '../../provider/pulumi/settings';
 import { resourceNamed } from '../../provider/resources/resources';
+
+const CONFIG_PREFIX = 'hostward:';
 
 /**
  * The members that a shape names, each as an input of its own. Pulumi would send a whole resource as its
@@ -41,13 +44,32 @@ function targetOf(instance: unknown): string | undefined {
   return targets.get(instance);
 }
 
+function stackSimulator(): string | undefined {
+  const settings = Object.fromEntries(
+    Object.entries(pulumi.runtime.allConfig())
+      .filter(([key]) => key.startsWith(CONFIG_PREFIX))
+      .map(([key, value]) => [key.slice(CONFIG_PREFIX.length), value]),
+  );
+  const [fault] = faultsInSettings(settings);
+  if (fault !== undefined)
+    throw new pulumi.RunError(`In the stack's configuration, ${CONFIG_PREFIX}${fault}`);
+  return settings.simulator;
+}
+
 /** A dynamic resource whose provider is a constant stub, so that no closure is serialised into state. */
 export abstract class DynamicResource extends pulumi.CustomResource {
   protected constructor(kind: string, name: string, args: object, opts: pulumi.CustomResourceOptions = {}) {
+    if (opts.import !== undefined || opts.id !== undefined) {
+      throw new pulumi.RunError(
+        `${kind} "${name}": a dynamic provider cannot import or look up a resource. Declare it as it is, or use hostward's plugin.`,
+      );
+    }
     const { attributes } = resourceNamed(kind);
     const type = `pulumi-nodejs:dynamic/hostward:${kind}`;
     const outputs = Object.keys(attributes).filter((key) => key !== 'id');
     const inputs = mapValues({ ...args }, (value, key) => takeApart(attributes[key]?.shape, value));
+    // The engine's own wildcard would take the run's context too.
+    const ignoreChanges = opts.ignoreChanges?.includes('*') ? outputs : opts.ignoreChanges;
     const props = {
       ...Object.fromEntries(outputs.map((key) => [key, undefined])),
       ...inputs,
@@ -56,15 +78,16 @@ export abstract class DynamicResource extends pulumi.CustomResource {
         urn: urnOf(name, type, opts.parent),
         secrets: secretsAmong(inputs),
         unknownTarget: targetOf(inputs.instance),
+        ignoreChanges,
         preview: pulumi.runtime.isDryRun(),
-        simulator: new pulumi.Config('hostward').get('simulator'),
+        simulator: stackSimulator(),
       },
     };
     // Pulumi formats four stack traces for each property, to explain leaked promises. That is a fifth of a preview.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     try {
-      super(type, name, props, opts);
+      super(type, name, props, { ...opts, ignoreChanges });
     } catch (error) {
       // Such as a transformation's, which must still lead to the program's line.
       Error.stackTraceLimit = stackTraceLimit;

@@ -52,7 +52,7 @@ describeWith(['pulumi'], "Pulumi's dynamic provider", () => {
     expect(Object.keys(stack.state())).toHaveLength(4);
   });
 
-  test('puts drift right without a refresh, and names the write', async () => {
+  test('puts drift right without a refresh, and names the write, unless the field is ignored', async () => {
     const stack = await new PulumiStack('.hostward').init();
     const cloud = await startCloud({ directory: stack.path('.hostward') });
     const instance = await cloud.addVm({ name: 'web', ...GCE.plain });
@@ -64,10 +64,16 @@ describeWith(['pulumi'], "Pulumi's dynamic provider", () => {
     expect(changes).toEqual({ policy: 'update' });
     expect(output).toMatch(/\(policy\):\s+web \(\d+\): onHostMaintenance MIGRATE -> TERMINATE/);
     expect(GCE.policyIn(await cloud.read(instance))).toEqual(GCE.served.restart);
-    await cloud.close();
 
     const refresh = await stack.run(['refresh', '--yes', '--skip-preview', '--expect-no-changes']);
     expect(refresh).toMatchObject({ ok: true });
+
+    await cloud.change(instance, GCE.migrate);
+    const drifted = await cloud.read(instance);
+    const ignoring = { policy: { ...program.policy, options: { ignoreChanges: ['*'] } } };
+    expect(await stack.run(['up', '--yes', '--skip-preview'], ignoring)).toMatchObject({ ok: true });
+    expect(await cloud.read(instance)).toEqual(drifted);
+    await cloud.close();
   });
 
   test("judges another provider's resource as the machine, though some of it is unknown", async () => {

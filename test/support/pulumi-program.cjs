@@ -7,11 +7,12 @@ module.exports = (declare) => {
     if (value?.$after) return resources[value.$after].id.apply(() => value.value);
     return value;
   };
-  for (const [name, { type, args, dependsOn = [] }] of Object.entries(
+  for (const [name, { type, args, dependsOn = [], options }] of Object.entries(
     require(`${process.cwd()}/program.json`),
   )) {
     const resolved = Object.fromEntries(Object.entries(args).map(([key, value]) => [key, resolve(value)]));
     resources[name] = declare(type, name, resolved, {
+      ...options,
       dependsOn: dependsOn.map((other) => resources[other]),
     });
   }

@@ -3,9 +3,10 @@
  * in `Diff`, and a new one in `Create`, which a preview calls too.
  */
 import { inputAttributes } from '../../policy/inputs';
-import { keysOf, mapValues, pick } from '../../policy/records';
+import { keysOf, mapValues } from '../../policy/records';
 import { changedAttributes, keepSpelling } from '../../resources/difference';
 import { PartialApply, type Change, type Plan, type Snapshot } from '../../resources/resource';
+import { sparingIgnored } from '../ignore-changes';
 import { difference } from './difference';
 import { failure } from './failure';
 import type { Response } from './messages';
@@ -39,14 +40,8 @@ function preview(call: ResourceCall, { state }: Plan): Response {
   return { outputs: call.encodeOutputs(writePendingId(state, call.config)) };
 }
 
-/** The engine gives an ignored input its value in state, which a plan would write back over a later change. */
 async function changeOf({ run, resource, request, config, prior }: ResourceCall): Promise<Required<Change>> {
-  const { ignoreChanges } = request;
-  const ignored = keysOf(config).filter(
-    (name) => ignoreChanges.includes(name) || ignoreChanges.includes('*'),
-  );
-  const found = ignored.length > 0 ? await resource.read(await run.session(), prior) : undefined;
-  return found ? { config: { ...config, ...pick(found.state, ignored) }, prior: found } : { config, prior };
+  return sparingIgnored(resource, await run.session(), { config, prior }, request.ignoreChanges);
 }
 
 export async function check(call: ResourceCall): Promise<Response> {

@@ -2,18 +2,16 @@
 import { name as PACKAGE, version } from '../../../package.json';
 import { CAMEL_CASE } from '../../policy/dialect';
 import { HostwardError } from '../../policy/errors';
-import { formatFinding } from '../../policy/finding';
-import { checkInputs } from '../../policy/inputs';
 import { keysOf, mapValues } from '../../policy/records';
 import { quote } from '../../policy/text';
 import { DATA_SOURCES } from '../../resources/data-sources';
 import type { DataSource, Resource } from '../../resources/resource';
 import { RESOURCES } from '../../resources/resources';
-import { SETTINGS } from '../../resources/settings';
 import { CallFailure, type UnaryMethod } from '../../wire/grpc';
 import { Reporter } from '../reporter';
 import type { Log } from '../run';
 import { Secrecy } from '../secrecy';
+import { faultsInSettings } from '../settings';
 import { failure } from './failure';
 import { check, create, diff, read, remove, update } from './lifecycle';
 import { decodeRequest, encodeResponse, type CallName, type Request, type Response } from './messages';
@@ -24,9 +22,6 @@ import { tokenOf } from './tokens';
 
 type Handler = (request: Request) => Response | Promise<Response>;
 
-/** The inputs that the engine itself adds to a provider's. */
-const ENGINE_SETTING = /^(version|plugin[A-Z]\w*|__\w+)$/;
-
 function lookUp<T extends Resource | DataSource>(declared: readonly T[], token: string): T {
   const found = declared.find((each) => tokenOf(each) === token);
   if (found) return found;
@@ -35,14 +30,6 @@ function lookUp<T extends Resource | DataSource>(declared: readonly T[], token: 
 
 /** A URN ends in `::PARENT$TYPE::NAME`, and only its name may hold more colons in pairs. */
 const typeIn = (urn: string): string => urn.split('::')[2]?.split('$').at(-1) ?? '';
-
-/** A misspelt `simulator` must not pass for none, which means the real cloud. */
-function checkSettings({ inputs }: Request): Response {
-  const { values } = decodeProperties(inputs);
-  const given = mapValues(values, (value, name) => (ENGINE_SETTING.test(name) ? undefined : value));
-  const findings = checkInputs(SETTINGS, given, CAMEL_CASE);
-  return { inputs: inputs ?? undefined, failures: findings.map((each) => ({ reason: formatFinding(each) })) };
-}
 
 async function invoke(run: PluginRun, request: Request): Promise<Response> {
   const source = lookUp(DATA_SOURCES, request.token);
@@ -74,9 +61,10 @@ function handlers(run: PluginRun): Record<CallName, Handler> {
   return {
     GetPluginInfo: () => ({ version }),
     GetSchema: async () => ({ schema: JSON.stringify((await import('../../../schema.json')).default) }),
-    CheckConfig(request) {
+    CheckConfig({ inputs }) {
       run.runsProgram = true;
-      return checkSettings(request);
+      const faults = faultsInSettings(decodeProperties(inputs).values);
+      return { inputs: inputs ?? undefined, failures: faults.map((reason) => ({ reason })) };
     },
     Configure({ inputs }) {
       run.settings = decodeProperties(inputs);
