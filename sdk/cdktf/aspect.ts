@@ -9,7 +9,7 @@ import {
   type IAspect,
 } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { recordOf, stringsOf, valueAt } from '../../provider/check/json';
+import { stringsOf, valueAt } from '../../provider/check/json';
 import { judgeStack } from '../../provider/check/judge';
 import { attributesOf, KINDS } from '../../provider/check/kinds';
 import { addTo } from '../../provider/check/links';
@@ -17,9 +17,7 @@ import { enforcesUnless, withProviderDefaults } from '../../provider/check/reade
 import type { StackResource } from '../../provider/check/stack';
 import { fails, readWaivers, type CheckOptions, type WaiverIndex } from '../../provider/check/options';
 import { formatFinding, type Finding } from '../../provider/policy/finding';
-import { mapValues } from '../../provider/policy/records';
 import { fromTerraform, terraformName } from '../../provider/policy/schema/terraform-form';
-import { UNKNOWN } from '../../provider/policy/unknown';
 import { knownAttributes } from './known-attributes';
 
 const PLAIN_REFERENCE = /^\$\{([\w-]+\.[\w-]+)\.\w+\}$/;
@@ -46,16 +44,12 @@ function readElement(element: TerraformResource): StackResource | undefined {
   if (!kind) return undefined;
   const attributes = knownAttributes(element);
   if (attributes.count === 0) return undefined;
-  const dynamicBlocks = mapValues(recordOf(attributes.dynamic), () => UNKNOWN);
   const ignored = valueAt(attributes, ['lifecycle', 'ignore_changes']);
   return {
     address: addressOf(element),
     alias: element.node.path,
     kind,
-    values: withProviderDefaults(
-      kind,
-      fromTerraform(attributesOf(kind), { ...attributes, ...dynamicBlocks }),
-    ),
+    values: withProviderDefaults(kind, fromTerraform(attributesOf(kind), attributes)),
     isSensitive: () => false,
     enforces: enforcesUnless(ignored === 'all' ? ['*'] : stringsOf(ignored)),
     sourcesOf: (attribute) => sourcesOf(element, attribute),

@@ -43,6 +43,7 @@ describeWith(['terraform', 'google-provider-mirror'], "the Aspect, on Google's g
       'overridden error gce/must-migrate',
       'late warn check/not-judged',
       'dynamic warn check/not-judged',
+      'nested warn check/not-judged',
       'clone error gce/cannot-migrate',
       'web warn check/vm-overrides-policy',
       'second error hostward/two-owners',
