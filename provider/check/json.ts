@@ -1,5 +1,5 @@
 /** Ways into JSON whose form nothing guarantees. */
-import { isRecord, mapValues, type Values } from '../policy/records';
+import { isRecord, type Values } from '../policy/records';
 
 export type Path = readonly string[];
 
@@ -40,13 +40,4 @@ export function pathsTo(mark: unknown, value: unknown, path: string[] = [], foun
     }
   }
   return found;
-}
-
-/** Replaces each part of `value` for which `translate` gives something, and drops what is too deep to be read. */
-export function rewrite(value: unknown, translate: (part: unknown) => unknown, depth = 0): unknown {
-  if (value === undefined || depth > DEEPEST_ATTRIBUTE) return undefined;
-  const part = translate(value) ?? value;
-  if (!isContainer(part)) return part ?? undefined;
-  const member = (item: unknown): unknown => rewrite(item, translate, depth + 1);
-  return Array.isArray(part) ? part.map(member) : mapValues(part, member);
 }

@@ -63,6 +63,18 @@ describe('a block that is unknown, and not in the configuration', () => {
     expect(rulesOf(changes, root)).toEqual(['gce/termination-action']);
   });
 
+  test('is no RDMA interface just because an address is late', () => {
+    const changes = [
+      change(TEMPLATE, { name: 'base', machine_type: 'n2-standard-4' }),
+      change(
+        CLONE,
+        { source_instance_template: 'base', network_interface: [{}] },
+        { after_unknown: { network_interface: [{ nic_type: true }] } },
+      ),
+    ];
+    expect(rulesOf(changes, { resources: [block(CLONE, {})] }, [ADDRESS])).toEqual([]);
+  });
+
   test('is dynamic for certain in an update, and where the provider does not fill it in', () => {
     const before = { scheduling: [{ on_host_maintenance: 'TERMINATE' }] };
     const [update] = noBlock();

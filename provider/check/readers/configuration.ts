@@ -12,6 +12,9 @@ import { ConfiguredModule, isExpression, referencesOf } from './modules';
 /** It is made from `timestamp()` as a rule, which is late without leaving a trace. */
 const TIME_OF_APPLY = 'terminationTime';
 
+/** Modules make their interfaces with a `dynamic` block, whose late values are networks and addresses, not this. */
+const SELDOM_GIVEN = 'nicType';
+
 export class ConfiguredResource {
   private readonly expressions: Values;
 
@@ -32,7 +35,8 @@ export class ConfiguredResource {
   omits(path: Path, isBlock: boolean): boolean {
     const expression = this.expressionAt(path);
     const isShown = expression !== undefined || path.length === 1 || this.writes(path.slice(0, -1));
-    if (expression === undefined && isBlock) return !this.module.hidesLateSetting();
+    if (expression === undefined && (isBlock || (!isShown && path.at(-1) === SELDOM_GIVEN)))
+      return !this.module.hidesLateSetting();
     if (expression === undefined && isShown) return true;
     if (path.at(-1) === TIME_OF_APPLY) return false;
     if (isShown) return isExpression(expression) && !this.mayBeLate(expression);

@@ -3,7 +3,7 @@ import { isRecord, keysOf, mapValues, type Values } from '../../policy/records';
 import { KIND_KEY, UNKNOWN_TEXT } from '../../policy/schema/pulumi-markers';
 import { plural } from '../../policy/text';
 import { UNKNOWN } from '../../policy/unknown';
-import { recordOf, recordsOf, rewrite, setAt, stringsOf, valueAt } from '../json';
+import { DEEPEST_ATTRIBUTE, recordOf, recordsOf, stringsOf, valueAt } from '../json';
 import { attributesOf, KINDS, type Kind } from '../kinds';
 import { FAILED_RUN, type Gap, type Stack, type StackResource } from '../stack';
 import { enforcesUnless, withProviderDefaults } from './program';
@@ -14,12 +14,29 @@ const MASKED = '[secret]';
 const KEEPING = ['same', 'create', 'update', 'replace', 'create-replacement', 'import', 'import-replacement'];
 
 /** A secret is never opened, so it is as good as unknown. */
-const asUnknown = (part: unknown): unknown =>
-  part === UNKNOWN_TEXT || part === MASKED || (isRecord(part) && KIND_KEY in part) ? UNKNOWN : undefined;
+const isUnknown = (part: unknown): boolean =>
+  part === UNKNOWN_TEXT || part === MASKED || (isRecord(part) && KIND_KEY in part);
+
+/** `value` with its unknowns marked, and without nulls. Most need no change, and are not copied. */
+function plain(value: unknown, depth = 0): unknown {
+  if (isUnknown(value)) return UNKNOWN;
+  if (value === null || depth > DEEPEST_ATTRIBUTE) return undefined;
+  if (typeof value !== 'object') return value;
+  let copy: Values | undefined;
+  for (const key of Object.keys(value)) {
+    const given = (value as Values)[key];
+    const member = plain(given, depth + 1);
+    if (member !== given) (copy ??= { ...value })[key] = member;
+  }
+  if (!copy) return value;
+  return Array.isArray(value) ? Object.values(copy) : mapValues(copy, (member) => member);
+}
 
 function valuesOf(kind: Kind, properties: unknown): Values {
-  const given = recordOf(properties);
-  return mapValues(attributesOf(kind), (_, name) => rewrite(given[name], asUnknown));
+  const attributes = attributesOf(kind);
+  return mapValues(recordOf(properties), (value, name) =>
+    Object.hasOwn(attributes, name) ? plain(value) : undefined,
+  );
 }
 
 const inputsOf = (kind: Kind, state: Values): Values =>
@@ -27,12 +44,16 @@ const inputsOf = (kind: Kind, state: Values): Values =>
 
 /** A resource that exists keeps what its inputs omit. */
 function fillFromLive(kind: Kind, values: Values, { id, outputs }: Values): void {
-  if (id) values.id = asUnknown(id) ?? id;
+  if (id) values.id = plain(id);
   if (kind.own) return;
-  const kept = valuesOf(kind, outputs);
-  for (const path of [...keysOf(kept), ...kind.computed.keys()].map((dotted) => dotted.split('.'))) {
-    const value = valueAt(kept, path);
-    if (value !== undefined && valueAt(values, path) === undefined) setAt(values, path, value);
+  const live = recordOf(outputs);
+  for (const name of keysOf(attributesOf(kind))) {
+    const given = values[name];
+    if (live[name] === undefined || (given !== undefined && !isRecord(given))) continue;
+    const computed = (member: unknown, key: string): unknown =>
+      kind.computed.has(`${name}.${key}`) ? plain(member) : undefined;
+    const kept = given ? { ...mapValues(recordOf(live[name]), computed), ...given } : plain(live[name]);
+    if (kept !== undefined) values[name] = kept;
   }
 }
 
