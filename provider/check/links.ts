@@ -1,5 +1,5 @@
 /** Finds the resource that another one's attribute names. */
-import { InvalidValue } from '../policy/errors';
+import { unlessInvalid } from '../policy/errors';
 import { joinGceVmId, lastSegment } from '../policy/gce/vm-id';
 import type { Kind } from './kinds';
 import type { Stack, StackResource } from './stack';
@@ -8,12 +8,7 @@ const isText = (value: unknown): value is string => typeof value === 'string' &&
 
 /** The canonical id of the VM that `reference` names, if it names one. */
 function canonicalId({ model }: Kind, reference: unknown): string | undefined {
-  try {
-    return isText(reference) ? model.parseVmId(reference) : undefined;
-  } catch (error) {
-    if (error instanceof InvalidValue) return undefined;
-    throw error;
-  }
+  return isText(reference) ? unlessInvalid(() => model.parseVmId(reference)) : undefined;
 }
 
 /** The id that a VM has, or will have. */

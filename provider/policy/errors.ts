@@ -13,4 +13,14 @@ export class InvalidValue extends HostwardError {
   }
 }
 
+/** What `read` gives, or nothing if it meets a value that cannot be read. */
+export function unlessInvalid<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InvalidValue) return undefined;
+    throw error;
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

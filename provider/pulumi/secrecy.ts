@@ -1,5 +1,5 @@
 import { formatDuration } from '../policy/duration';
-import { InvalidValue } from '../policy/errors';
+import { unlessInvalid } from '../policy/errors';
 import { formatFinding, type Finding } from '../policy/finding';
 import type { Values } from '../policy/records';
 import type { Attribute, Attributes } from '../policy/schema/shape';
@@ -28,12 +28,7 @@ function leavesOf(value: unknown): (string | number | boolean)[] {
 }
 
 function meaningOf({ shape, meaning }: Attribute, value: unknown): unknown {
-  try {
-    return value === UNKNOWN ? undefined : meaning?.(conform(shape, value));
-  } catch (error) {
-    if (error instanceof InvalidValue) return undefined;
-    throw error;
-  }
+  return value === UNKNOWN ? undefined : unlessInvalid(() => meaning?.(conform(shape, value)));
 }
 
 /** Every way in which a message or an id may spell a value, or a part of it. */

@@ -1,8 +1,7 @@
 /** Values that mean something to a person, but that fail at apply or never settle with the official providers. */
 import type { Dialect } from '../../policy/dialect';
 import { formatGoDuration, isGoDuration } from '../../policy/duration';
-import { InvalidValue } from '../../policy/errors';
-import type { Field } from '../../policy/field';
+import { unlessInvalid } from '../../policy/errors';
 import type { Finding } from '../../policy/finding';
 import { INVALID_VALUE } from '../../policy/inputs';
 import type { CloudName } from '../../policy/model';
@@ -20,15 +19,6 @@ interface Trap {
   readonly path: Path;
   /** Absent if the text is right. `meant` is what the rules judge in its place: unknown if it means nothing. */
   check(text: string): (Slip & { meant: string | Unknown }) | undefined;
-}
-
-function meaningOf<T>(field: Pick<Field<T>, 'meaning'>, text: string): T | undefined {
-  try {
-    return field.meaning(text);
-  } catch (error) {
-    if (error instanceof InvalidValue) return undefined;
-    throw error;
-  }
 }
 
 function wrongWord(
@@ -59,16 +49,17 @@ const YANDEX_WORDS = Object.values(PROVIDER_WORDS);
 
 const POLICY_TRAP: Trap = {
   path: ['maintenancePolicy'],
-  check: (text) =>
-    YANDEX_WORDS.includes(text)
-      ? undefined
-      : wrongWord(text, YANDEX_WORDS, YANDEX_SPELLING, meaningOf(YANDEX_FIELDS.maintenancePolicy, text)),
+  check(text) {
+    if (YANDEX_WORDS.includes(text)) return undefined;
+    const meant = unlessInvalid(() => YANDEX_FIELDS.maintenancePolicy.meaning(text));
+    return wrongWord(text, YANDEX_WORDS, YANDEX_SPELLING, meant);
+  },
 };
 
 const GRACE_TRAP: Trap = {
   path: ['maintenanceGracePeriod'],
   check(text) {
-    const seconds = meaningOf(YANDEX_FIELDS.maintenanceGracePeriod, text);
+    const seconds = unlessInvalid(() => YANDEX_FIELDS.maintenanceGracePeriod.meaning(text));
     const message = `${quote(text)} fails at apply: it must be a number with the unit s, m or h.`;
     if (seconds === undefined)
       return { rule: YANDEX_SPELLING, message, fix: 'Write it like "30s".', meant: UNKNOWN };

@@ -11,7 +11,8 @@ import { pathsTo, recordOf, recordsOf, stringsOf, valueAt, type Path } from '../
  */
 export type LateValues = ReadonlyMap<string, readonly string[]>;
 
-const INDEX = /\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*")\]/g;
+/** The key of one instance in an address: `[0]` or `["a"]`. */
+export const INDEX = /\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*")\]/g;
 const MODULE_PREFIX = /^(?:module\.[^.]+\.)*/;
 const WITHOUT_RELEVANT_ATTRIBUTES = /^(0|1\.[01])\./;
 

@@ -2,7 +2,7 @@
 import { HostwardError } from '../../policy/errors';
 import { isRecord, type Values } from '../../policy/records';
 import { recordOf, recordsOf, stringsOf, valueAt } from '../json';
-import { withoutIndexes, type LateValues } from './late-values';
+import { INDEX, withoutIndexes, type LateValues } from './late-values';
 
 const DEEPEST_MODULE = 100;
 
@@ -13,7 +13,7 @@ export function assertModuleDepth(depth: number): void {
 const ALWAYS_KNOWN = /^(count\.index|each\.key|path\.|terraform\.)/;
 const VARIABLE = /^var\.([^.[]+)/;
 const OUTPUT = /^(module\.([^.[]+)(?:\[.*\])?)\.([^.[]+)$/;
-const LAST_CALL = /module\.[^.[]+(?:\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*")\])?\.$/;
+const LAST_CALL = new RegExp(String.raw`module\.[^.[]+(?:${INDEX.source})?\.$`);
 
 export const isExpression = (node: unknown): node is Values =>
   isRecord(node) && ('references' in node || 'constant_value' in node);
