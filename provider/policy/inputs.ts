@@ -21,8 +21,16 @@ export interface Inputs {
   values: Values;
 }
 
-export const inputAttributes = (attributes: Attributes): Attributes =>
-  mapValues(attributes, (attribute) => (attribute.presence === 'computed' ? undefined : attribute));
+// A large plan asks for the same few sets of attributes again and again.
+const inputsOf = new WeakMap<Attributes, Attributes>();
+
+export function inputAttributes(attributes: Attributes): Attributes {
+  const inputs =
+    inputsOf.get(attributes) ??
+    mapValues(attributes, (attribute) => (attribute.presence === 'computed' ? undefined : attribute));
+  inputsOf.set(attributes, inputs);
+  return inputs;
+}
 
 function readInput(attribute: Attribute, given: unknown): unknown {
   const value = conform(attribute.shape, given);
@@ -33,12 +41,8 @@ function readInput(attribute: Attribute, given: unknown): unknown {
   return value;
 }
 
-// A large plan reads the same few sets of attributes again and again.
-const inputsOf = new WeakMap<Attributes, Attributes>();
-
 export function readInputs(attributes: Attributes, given: Values, dialect: Dialect): Inputs {
-  const inputs = inputsOf.get(attributes) ?? inputAttributes(attributes);
-  inputsOf.set(attributes, inputs);
+  const inputs = inputAttributes(attributes);
   const findings: Finding[] = [];
   const report = (attribute: string, message: string, fix: string): void => {
     findings.push(findingOf(INVALID_VALUE, { attribute, message, fix }, dialect));
