@@ -12,7 +12,7 @@ import { LIFECYCLE } from '../resources/rules';
 import { recordOf } from './json';
 import { oncePerLikeness } from './likeness';
 import { addTo, idOf, type Links } from './links';
-import { readOfficialVm, type OfficialVm } from './official/read';
+import { readOfficialVm } from './official/read';
 import { configOf } from './own';
 import { OVERRIDES_POLICY } from './rules';
 import type { Stack, StackResource } from './stack';
@@ -74,24 +74,23 @@ function twoOwners(owner: StackResource, first: StackResource, claimed: Claimed,
   return findingOf(LIFECYCLE.twoOwners, problem, dialect);
 }
 
-/** The fields that an official VM resource holds to other values than `config`: a fleet's arguments, or a policy's fields. */
+/** The fields that a fleet sets on a machine. None while that hangs on an unknown. */
+function fieldsOfFleet({ kind: { model } }: StackResource, config: Values, machine: Values): Values {
+  const fields = attempt(
+    () => model.resolveIntent(decisive(machine), decisive(readFields(model.intentFields, config))).policy,
+  );
+  return fields === UNKNOWN ? {} : fields;
+}
+
+/** The fields that an official VM resource holds to other values than its owner wants. */
 function overrides(
   vm: StackResource,
+  policy: Values,
   owner: StackResource,
-  config: Values,
-  { machine, policy }: OfficialVm,
+  wanted: Values,
   dialect: Dialect,
 ): Finding[] {
-  const { model, role } = owner.kind;
-  const wanted =
-    role === 'fleet'
-      ? attempt(
-          () =>
-            model.resolveIntent(decisive(machine), decisive(readFields(model.intentFields, config))).policy,
-        )
-      : config;
-
-  return Object.entries(wanted === UNKNOWN ? {} : wanted).flatMap(([attribute, value]) => {
+  return Object.entries(wanted).flatMap(([attribute, value]) => {
     const held = policy[attribute];
     if (held === undefined || held === value || containsUnknown([held, value])) return [];
     if (!vm.enforces(OFFICIAL_PATHS[attribute] ?? attribute)) return [];
@@ -121,13 +120,9 @@ export function findRivals(stack: Stack, links: Links, dialectOf: DialectOf): Ma
       if (first) addTo(findings, owner, twoOwners(owner, first, claimed, dialectOf(owner)));
       else owners.set(claimed, owner);
       if (typeof claimed === 'string' || claimed.kind.own) continue;
-      for (const finding of overrides(
-        claimed,
-        owner,
-        fleet ?? fieldsOf(owner),
-        read(claimed),
-        dialectOf(claimed),
-      ))
+      const { machine, policy } = read(claimed);
+      const wanted = fleet ? fieldsOfFleet(owner, fleet, machine) : fieldsOf(owner);
+      for (const finding of overrides(claimed, policy, owner, wanted, dialectOf(claimed)))
         addTo(findings, claimed, finding);
     }
   }

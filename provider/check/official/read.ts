@@ -12,7 +12,7 @@ import type { Links } from '../links';
 import type { StackResource } from '../stack';
 import { checkSpelling } from './spelling';
 
-export interface OfficialVm {
+interface OfficialVm {
   /** Values that cannot be read, or that the provider would fail on. */
   findings: Finding[];
   /** The attributes that were read, with what a template gives. */
